@@ -1,0 +1,45 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run setup test check pins
+
+run: .venv/.runtime
+	@$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
+
+setup: .venv/.development
+
+test: .venv/.development node_modules/.installed
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+check: .venv/.development node_modules/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/python manage.py makemigrations --check --dry-run
+	$(BIN)/python manage.py translations --check
+	npm run --silent check
+
+# Rewrites both requirements files from pyproject.toml. Needs uv.
+pins:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
+		-c requirements.txt -o requirements-dev.txt
+
+.venv/.runtime: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Jackaroo needs Python 3.11 or later: make PYTHON=python3.11")'
+	@echo "Installing Jackaroo into .venv; this takes about a minute."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(BIN)/pip install -q --disable-pip-version-check -r requirements.txt
+	@$(BIN)/pip install -q --disable-pip-version-check --no-deps -e .
+	@touch $@
+
+.venv/.development: .venv/.runtime requirements-dev.txt
+	$(BIN)/pip install -q --disable-pip-version-check -r requirements-dev.txt
+	@touch $@
+
+# Only the JavaScript checks and the accessibility tests need Node; the latter skip without it.
+node_modules/.installed: package-lock.json
+	@if command -v npm >/dev/null; then npm ci --silent --no-audit --no-fund && touch $@; fi

@@ -1,0 +1,28 @@
+"""The baseline that other bots are measured against: it counts steps, and looks no further."""
+
+from games.engine import Board, Seat, SeatView, board_after, team_of
+from games.engine.board import BASES, SEATS, TRACK_LENGTH, cells
+from games.engine.rules import RuleSet
+
+
+def choose(view: SeatView) -> int:
+    """The move that most raises the team's points less the other team's."""
+    assert view.seat is not None
+    team = team_of(view.seat)
+
+    def lead(move_id: int) -> int:
+        board = board_after(view.board, view.moves[move_id])
+        return sum(_points(view.rules, board, colour) * (1 if team_of(colour) == team else -1) for colour in SEATS)
+
+    return max(range(len(view.moves)), key=lead)
+
+
+def _points(rules: RuleSet, board: Board, colour: Seat) -> int:
+    total = 0
+    for cell in cells(board[colour]):
+        steps = (cell - BASES[colour]) % TRACK_LENGTH
+        if cell >= TRACK_LENGTH:
+            total += 95 + cell - TRACK_LENGTH
+        else:
+            total += 10 if steps > TRACK_LENGTH - rules.gate_gap else 10 + steps
+    return total

@@ -1,0 +1,159 @@
+"""The one move generator. A move's id is its place in the list, so the order depends on the position alone."""
+
+from collections.abc import Callable, Iterable
+
+from games.engine.board import (
+    BASES,
+    HOME,
+    SEATS,
+    TRACK,
+    Board,
+    Seat,
+    at_home,
+    cells,
+    colour_played,
+    team_of,
+)
+from games.engine.cards import Card, Hand
+from games.engine.moves import Kind, Move, travel
+from games.engine.obstacles import guarded, obstacles, protected, spared, sweep_obstacles
+from games.engine.routes import Route, ahead, behind, jump
+from games.engine.rules import RuleSet
+
+Ways = list[tuple[Route, ...]]
+
+
+def hand_moves(
+    rules: RuleSet, board: Board, seat: Seat, hand: Hand, *, can_strike: bool = True, struck: bool = False
+) -> list[Move]:
+    """Every choice for a hand. There is no pass, so burns are offered only when nothing else is."""
+    moves = [] if struck else card_moves(rules, board, seat, hand, can_strike=can_strike)
+    return moves or [Move(card, Kind.BURN) for card in hand]
+
+
+def card_moves(
+    rules: RuleSet, board: Board, seat: Seat, cards: Iterable[Card], *, can_strike: bool = False
+) -> list[Move]:
+    """Everything that these cards can do, short of burning."""
+    position = _Position(rules, board, colour_played(board, seat), can_strike)
+    powers = rules.card_powers
+    return [
+        Move(card, kind, routes)
+        for card in cards
+        for kind, steps in powers[card]
+        for routes in _WAYS[kind](position, steps)
+    ]
+
+
+class _Position:
+    """A board as one colour finds it. Each method lists the ways to use one power."""
+
+    __slots__ = ("board", "can_strike", "colour", "gate", "marbles", "no_landing", "no_passing", "rules")
+
+    def __init__(self, rules: RuleSet, board: Board, colour: Seat, can_strike: bool = False) -> None:
+        self.rules = rules
+        self.board = board
+        self.colour = colour
+        self.can_strike = can_strike
+        self.gate = rules.gates[colour]
+        self.marbles = cells(board[colour])
+        self.no_passing, self.no_landing = obstacles(rules, board, colour)
+
+    def is_open(self, route: Route) -> bool:
+        return not (route.passing & self.no_passing or route.landing & self.no_landing)
+
+    def field(self, _steps: int) -> Ways:
+        route = jump(self.colour, HOME, BASES[self.colour])
+        taken = self.board[self.colour] | spared(self.rules, self.board, self.colour)
+        return [(route,)] if at_home(self.board, self.colour) and not route.landing & taken else []
+
+    def forward(self, steps: int) -> Ways:
+        ways: Ways = []
+        for start in self.marbles:
+            routes = ahead(self.colour, start, self.gate)
+            if steps <= len(routes) and self.is_open(route := routes[steps - 1]):
+                ways.append((route,))
+        return ways
+
+    def back(self, steps: int) -> Ways:
+        ways: Ways = []
+        for start in cells(self.board[self.colour] & TRACK):
+            route = behind(self.colour, start, steps, self.rules.back_stops_at_base)
+            if route and self.is_open(route):
+                ways.append((route,))
+        return ways
+
+    def swap(self, _steps: int) -> Ways:
+        free = TRACK & ~protected(self.rules, self.board)
+        return [
+            (jump(self.colour, mine, theirs), jump(other, theirs, mine))
+            for mine in cells(self.board[self.colour] & free)
+            for other in SEATS
+            if other != self.colour
+            for theirs in cells(self.board[other] & free)
+        ]
+
+    def split(self, steps: int) -> Ways:
+        """Two marbles in turn, the second judged on the board that the first leaves."""
+        ways: Ways = []
+        if len(self.marbles) < 2:
+            return ways
+        lanes = [(start, ahead(self.colour, start, self.gate)) for start in self.marbles]
+        for start, firsts in lanes:
+            for used, first in enumerate(firsts[: steps - 1], 1):
+                if not self.is_open(first):
+                    continue
+                left = steps - used
+                seconds = [
+                    routes[left - 1]
+                    for other, routes in lanes
+                    if left <= len(routes) and other != start and other != first.end
+                ]
+                if not seconds:
+                    continue
+                between = travel(self.board, first, first.landing)
+                no_passing, no_landing = obstacles(self.rules, between, self.colour)
+                for second in seconds:
+                    if not (second.passing & no_passing or second.landing & no_landing):
+                        ways.append((first, second))
+        return ways
+
+    def sweep(self, steps: int) -> Ways:
+        blocked = sweep_obstacles(self.rules, self.board, self.colour)
+        return [
+            (route,)
+            for start in self.marbles
+            for route in ahead(self.colour, start, self.gate)[steps - 1 : steps]
+            if not (route.passing | route.landing) & blocked
+        ]
+
+    def push(self, steps: int) -> Ways:
+        """A pushed marble moves as its own colour, but an opponent's does not turn in at its gate."""
+        ways: Ways = []
+        free = TRACK & ~guarded(self.rules, self.board)
+        ours = spared(self.rules, self.board, self.colour)
+        for other in SEATS:
+            if other == self.colour or not self.board[other] & free:
+                continue
+            theirs = _Position(self.rules, self.board, other)
+            gate = theirs.gate if team_of(other) == team_of(self.colour) else None
+            for start in cells(self.board[other] & free):
+                routes = ahead(other, start, gate)
+                if steps <= len(routes) and theirs.is_open(route := routes[steps - 1]) and not route.landing & ours:
+                    ways.append((route,))
+        return ways
+
+    def strike(self, _steps: int) -> Ways:
+        return [()] if self.can_strike else []
+
+
+_WAYS: dict[Kind, Callable[[_Position, int], Ways]] = {
+    Kind.FIELD: _Position.field,
+    Kind.FORWARD: _Position.forward,
+    Kind.BACK: _Position.back,
+    Kind.SWAP: _Position.swap,
+    Kind.SPLIT: _Position.split,
+    Kind.SWEEP: _Position.sweep,
+    Kind.PUSH: _Position.push,
+    Kind.STRIKE: _Position.strike,
+}

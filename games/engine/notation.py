@@ -1,0 +1,111 @@
+"""Boards, positions and hands as text. Reading forgives what people type; writing has one form."""
+
+import re
+import unicodedata
+from collections import Counter
+from typing import NamedTuple
+
+from games.engine.board import HOME, MARBLES, SAFE_CELLS, SEATS, TRACK, TRACK_LENGTH, Board, Cell, Mask, Seat, cells
+from games.engine.cards import Hand, rank_of
+from games.engine.rules import RULE_SETS, RuleSet
+
+_CELL_NAMES = {cell: str(cell) for cell in range(TRACK_LENGTH)}
+_CELL_NAMES |= {cell: f"S{depth}" for depth, cell in enumerate(SAFE_CELLS, 1)}
+_CELLS = {name: cell for cell, name in _CELL_NAMES.items()}
+_LOOKALIKES = str.maketrans("\N{ARABIC COMMA}\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}\N{HYPHEN}", ",----")
+_LONGEST_LINE = 1000
+
+
+class NotationError(ValueError):
+    """The message names the cause."""
+
+
+class Position(NamedTuple):
+    rules: RuleSet
+    board: Board
+    seat: Seat
+    hand: Hand
+
+
+def write_cell(cell: Cell) -> str:
+    return "home" if cell == HOME else _CELL_NAMES[cell]
+
+
+def write_board(board: Board) -> str:
+    return "/".join(",".join(_CELL_NAMES[cell] for cell in cells(mask)) or "-" for mask in board)
+
+
+def read_board(text: str) -> Board:
+    groups = _tidy(text).split("/")
+    if len(groups) != len(SEATS):
+        raise NotationError(f"a board has 4 groups joined by '/', not {len(groups)}")
+    board = tuple(_read_group(group, seat) for seat, group in enumerate(groups))
+    taken = 0
+    for mask in board:
+        if shared := taken & mask & TRACK:
+            raise NotationError(f"two marbles are on cell {cells(shared)[0]}")
+        taken |= mask
+    return board
+
+
+def read_position(line: str, *, whole_hand: bool = False) -> Position:
+    """Read `RULESET BOARD SEAT RANK`, or with `whole_hand`, `RULESET BOARD SEAT HAND`."""
+    if len(line) > _LONGEST_LINE:
+        raise NotationError(f"the line is longer than {_LONGEST_LINE} characters")
+    words = _tidy(line).split()
+    if len(words) != 4:
+        last = "HAND" if whole_hand else "RANK"
+        raise NotationError(f"expected 4 words, RULESET BOARD SEAT {last}, but found {len(words)}")
+    name, board, seat, ranks = words
+    rules = RULE_SETS.get(name.lower())
+    if rules is None:
+        raise NotationError(f"unknown rule set {name.lower()!r}: use {', '.join(RULE_SETS)}")
+    if seat not in map(str, SEATS):
+        raise NotationError(f"unknown seat {seat!r}: seats are 0 to 3")
+    if "," in ranks and not whole_hand:
+        raise NotationError(f"expected one rank, not {ranks!r}")
+    return Position(rules, read_board(board), int(seat), _read_hand(rules, ranks))
+
+
+def _read_group(group: str, seat: Seat) -> Mask:
+    if group == "-":
+        return 0
+    if not group:
+        raise NotationError(f"seat {seat} has an empty group: write '-' for no marbles")
+    mask = 0
+    for name in group.split(","):
+        cell = _CELLS.get(re.sub(r"^0+(?=\d)", "", name))
+        if cell is None:
+            raise NotationError(f"unknown cell {name!r} for seat {seat}: cells are 0 to 75 and S1 to S4")
+        if mask >> cell & 1:
+            raise NotationError(f"two marbles are on cell {write_cell(cell)}")
+        mask |= 1 << cell
+    if mask.bit_count() > MARBLES:
+        raise NotationError(f"seat {seat} has {mask.bit_count()} marbles, and the most is {MARBLES}")
+    return mask
+
+
+def _read_hand(rules: RuleSet, text: str) -> Hand:
+    """Suits play no part in the rules, so each rank stands for the first unused card of that rank."""
+    ranks = text.split(",")
+    if len(ranks) > max(rules.deals):
+        raise NotationError(f"a hand holds at most {max(rules.deals)} cards in {rules.name}")
+    used: Counter[str] = Counter()
+    hand = []
+    for rank in ranks:
+        if rank not in rules.powers:
+            raise NotationError(f"unknown rank {rank!r}: {rules.name} has {' '.join(rules.powers)}")
+        cards = [card for card in rules.deck if rank_of(card) == rank]
+        if used[rank] == len(cards):
+            raise NotationError(f"the deck has only {len(cards)} cards of rank {rank}")
+        hand.append(cards[used[rank]])
+        used[rank] += 1
+    return tuple(hand)
+
+
+def _tidy(text: str) -> str:
+    """Upper case and ASCII digits, with no invisible marks and no spaces around separators."""
+    if not text.isascii():
+        visible = (char for char in unicodedata.normalize("NFKC", text) if unicodedata.category(char) != "Cf")
+        text = "".join(str(unicodedata.decimal(char, char)) for char in visible).translate(_LOOKALIKES)
+    return re.sub(r"\s*([,/])\s*", r"\1", text.upper().strip())

@@ -1,0 +1,82 @@
+"""Why a card has no move. Only views ask, so this is written for clarity and not for speed."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+from games.engine.board import BASE_MASKS, SAFE_ZONE, TRACK, Board, Mask, Seat, at_home, cells
+from games.engine.cards import Card
+from games.engine.moves import Kind
+from games.engine.obstacles import guarded, obstacles, protected, sweep_obstacles, walls
+from games.engine.routes import Route, ahead, behind
+from games.engine.rules import Power, RuleSet
+
+
+class Reason(StrEnum):
+    """The most telling first: a card that is stopped in several ways gives the earliest."""
+
+    STRUCK = "struck"
+    WALL = "wall"
+    PROTECTED_BASE = "protected_base"
+    OWN_MARBLE = "own_marble"
+    OWN_TEAM = "own_team"
+    SAFE_ZONE_BLOCKED = "safe_zone_blocked"
+    BASE_TAKEN = "base_taken"
+    TOO_MANY_STEPS = "too_many_steps"
+    SWAP_PROTECTED = "swap_protected"
+    NOTHING_TO_SWAP = "nothing_to_swap"
+    ON_BASE = "on_base"
+    HOME_EMPTY = "home_empty"
+    NO_MARBLE_OUT = "no_marble_out"
+
+
+def why_dead(rules: RuleSet, board: Board, colour: Seat, card: Card) -> Reason:
+    """The reason for a card that is known to have no move."""
+    found = {reason for power in rules.card_powers[card] for reason in _stopped(rules, board, colour, power)}
+    return next((reason for reason in Reason if reason in found), Reason.NO_MARBLE_OUT)
+
+
+def _stopped(rules: RuleSet, board: Board, colour: Seat, power: Power) -> Iterator[Reason]:
+    on_track = board[colour] & TRACK
+    match power.kind:
+        case Kind.FIELD if not at_home(board, colour):
+            yield Reason.HOME_EMPTY
+        case Kind.FIELD:
+            yield Reason.BASE_TAKEN if board[colour] & BASE_MASKS[colour] else Reason.OWN_TEAM
+        case Kind.SWAP if on_track:
+            yield Reason.NOTHING_TO_SWAP if on_track & ~protected(rules, board) else Reason.SWAP_PROTECTED
+        case Kind.BACK:
+            for start in cells(on_track):
+                route = behind(colour, start, power.steps, rules.back_stops_at_base)
+                yield (
+                    _first_obstacle(rules, board, route, *obstacles(rules, board, colour)) if route else Reason.ON_BASE
+                )
+        case Kind.FORWARD | Kind.SWEEP:
+            stops = obstacles(rules, board, colour)
+            if power.kind is Kind.SWEEP:
+                stops = (sweep_obstacles(rules, board, colour),) * 2
+            # Players are thinking of their marbles on the track; a safe one speaks only if it has room to move.
+            for start in cells(on_track or _loose(board[colour])):
+                routes = ahead(colour, start, rules.gates[colour])
+                if power.steps > len(routes):
+                    yield Reason.TOO_MANY_STEPS
+                else:
+                    yield _first_obstacle(rules, board, routes[power.steps - 1], *stops)
+
+
+def _loose(safe: Mask) -> Mask:
+    """Safe marbles with a free cell just beyond them."""
+    return safe & (SAFE_ZONE & ~safe) >> 1
+
+
+def _first_obstacle(rules: RuleSet, board: Board, route: Route, no_passing: Mask, no_landing: Mask) -> Reason:
+    stops = route.passing & no_passing | route.landing & no_landing
+    cell = next(cell for cell in route.path if stops >> cell & 1)
+    if SAFE_ZONE >> cell & 1:
+        return Reason.SAFE_ZONE_BLOCKED
+    if guarded(rules, board) >> cell & 1:
+        return Reason.PROTECTED_BASE
+    if any(cell in wall for wall in walls(rules, board)):
+        return Reason.WALL
+    if cell != route.end and board[route.colour] >> cell & 1:
+        return Reason.OWN_MARBLE
+    return Reason.OWN_TEAM

@@ -1,0 +1,53 @@
+"""All of a match's chance, derived from its secret so that it can be dealt again. See docs/records.md."""
+
+import hashlib
+import hmac
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from games.engine.board import Seat
+from games.engine.cards import Card
+
+SECRET_BYTES = 32
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Shuffler:
+    secret: bytes = field(repr=False)
+    seeds: tuple[bytes, ...] = ()
+    version: int = VERSION
+
+    def __post_init__(self) -> None:
+        if len(self.secret) != SECRET_BYTES:
+            raise ValueError(f"a secret is {SECRET_BYTES} bytes")
+        if self.version != VERSION:
+            raise ValueError(f"unknown shuffle version {self.version}")
+
+    def first_dealer(self) -> Seat:
+        return below(4, self.stream("dealer"))
+
+    def shuffled(self, deck: Sequence[Card], number: int) -> list[Card]:
+        """The match's shuffle of that number, counted from 0, by Fisher and Yates."""
+        cards = list(deck)
+        stream = self.stream(f"shuffle:{number}")
+        for last in range(len(cards) - 1, 0, -1):
+            pick = below(last + 1, stream)
+            cards[last], cards[pick] = cards[pick], cards[last]
+        return cards
+
+    def stream(self, purpose: str) -> Iterator[int]:
+        """Endless bytes that serve one purpose only."""
+        seeds = ",".join(seed.hex() for seed in self.seeds)
+        for block in itertools.count():
+            label = f"jackaroo:{self.version}:{seeds}:{purpose}:{block}"
+            yield from hmac.digest(self.secret, label.encode(), hashlib.sha256)
+
+
+def below(limit: int, stream: Iterator[int]) -> int:
+    """A uniform number under `limit`. Bytes that would favour the low numbers are thrown away."""
+    fair = 256 - 256 % limit
+    while (byte := next(stream)) >= fair:
+        pass
+    return byte % limit

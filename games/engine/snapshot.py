@@ -1,0 +1,52 @@
+"""Rule sets and states as plain JSON values, for storing a match in progress. The secret is kept apart."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+from games.engine.notation import read_board, write_board
+from games.engine.rules import RuleSet
+from games.engine.shuffle import Shuffler
+from games.engine.state import Deal, State
+
+
+def dump_rules(rules: RuleSet) -> dict[str, Any]:
+    return asdict(rules) | {"deals": list(rules.deals)}
+
+
+def load_rules(data: Mapping[str, Any]) -> RuleSet:
+    """A field that the data lacks takes its default, so a new rule's default must be the old behaviour."""
+    return _rules(**{**data, "deals": tuple(data["deals"])})
+
+
+# Equal rule sets share one value, and so its table of powers.
+_rules = lru_cache(maxsize=512)(RuleSet)
+
+
+def dump_state(state: State) -> dict[str, Any]:
+    return {
+        "deal": list(state.deal),
+        "score": list(state.score),
+        "board": write_board(state.board),
+        "hands": [" ".join(hand) for hand in state.hands],
+        "fire": " ".join(state.fire),
+        "turn": state.turn,
+        "struck": state.struck,
+        "winner": state.winner,
+    }
+
+
+def load_state(data: Mapping[str, Any], rules: RuleSet, shuffler: Shuffler) -> State:
+    return State(
+        rules=rules,
+        shuffler=shuffler,
+        deal=Deal(*data["deal"]),
+        score=tuple(data["score"]),
+        board=read_board(data["board"]),
+        hands=tuple(tuple(hand.split()) for hand in data["hands"]),
+        fire=tuple(data["fire"].split()),
+        turn=data["turn"],
+        struck=data["struck"],
+        winner=data["winner"],
+    )

@@ -1,0 +1,27 @@
+"""A visitor's network address. Only a keyed hash of it is ever stored."""
+
+import ipaddress
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+
+
+def address_hash(request: HttpRequest) -> str:
+    return salted_hmac("address", _network(_address(request)), algorithm="sha256").hexdigest()[:32]
+
+
+def _address(request: HttpRequest) -> str:
+    """A client can write what it likes at the start of X-Forwarded-For; only our own proxies' entries count."""
+    hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR", "")]
+    trusted = hops[-1 - settings.JACKAROO_PROXIES :]
+    return str(trusted[0].strip() or hops[-1])
+
+
+def _network(address: str) -> str:
+    """One subscriber owns a whole IPv6 /64."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))

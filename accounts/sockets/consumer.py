@@ -1,0 +1,105 @@
+import asyncio
+import logging
+from collections.abc import Callable
+from typing import Any, ClassVar, ParamSpec, TypeVar
+
+import msgspec
+from channels.consumer import get_handler_name
+from channels.db import DatabaseSyncToAsync
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.http import HttpRequest
+from django.utils import translation
+
+from accounts.refusals import BadMessage, Refusal, TooFast
+from accounts.sockets.allowance import Allowance
+from accounts.sockets.publishing import publish_on
+
+logger = logging.getLogger(__name__)
+
+LONGEST_MESSAGE = 8192
+# Daphne's limit on a message binds what we send too, and a hand of Sevens is long. Its limit on a frame does not.
+LONGEST_VIEW = 512 * 1024
+# Daphne lets an application send only these private close codes, so they echo the standard ones.
+CLOSE_FLOOD, CLOSE_TOO_BIG, CLOSE_FAULT = 4008, 4009, 4011
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Off Django's one shared thread, where a single locked row would stall every table."""
+    result: T = await DatabaseSyncToAsync(function, thread_sensitive=False)(*args, **kwargs)
+    return result
+
+
+class JsonConsumer(AsyncWebsocketConsumer):
+    """Checks each message's size, rate and shape, and answers a refusal in the reader's language."""
+
+    decoder: ClassVar[msgspec.json.Decoder[Any]]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.groups: list[str] = []
+        self.allowance = Allowance()
+        self.closing = False
+        self.user_id: int | None = None
+
+    async def handle(self, message: Any) -> None:
+        """Act on one well-formed message, or raise a refusal."""
+        raise NotImplementedError
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels hops to a thread before every message to tidy database connections; `in_database` sees to that.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def websocket_connect(self, message: Any) -> None:
+        publish_on(asyncio.get_running_loop())
+        self.user_id = getattr(self.scope["user"], "pk", None)
+        await super().websocket_connect(message)
+
+    async def join(self, group: str) -> None:
+        self.groups.append(group)
+        await self.channel_layer.group_add(group, self.channel_name)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.closing:
+            return
+        if len(bytes_data or (text_data or "").encode()) > LONGEST_MESSAGE:
+            await self.refuse(BadMessage())
+            await self.hang_up(CLOSE_TOO_BIG)
+            return
+        try:
+            if not self.allowance.spend():
+                raise TooFast
+            await self.handle(self._decode(text_data))
+        except Refusal as refusal:
+            await self.refuse(refusal)
+            if self.allowance.exhausted:
+                await self.hang_up(CLOSE_FLOOD)
+        except Exception:
+            # Closing properly lets `disconnect` run, and the browser reconnects to a fresh view.
+            logger.exception("A socket message could not be handled")
+            await self.hang_up(CLOSE_FAULT)
+
+    async def send_json(self, content: object) -> None:
+        await self.send(msgspec.json.encode(content).decode())
+
+    async def refuse(self, refusal: Refusal) -> None:
+        with translation.override(self._language()):
+            await self.send_json({"type": "error", "code": refusal.code, "message": str(refusal.message)})
+
+    async def hang_up(self, code: int) -> None:
+        self.closing = True
+        await self.close(code)
+
+    def _decode(self, text: str | None) -> Any:
+        try:
+            return self.decoder.decode(text or "")
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise BadMessage from error
+
+    def _language(self) -> str:
+        request = HttpRequest()
+        request.COOKIES = self.scope["cookies"]
+        request.META["HTTP_ACCEPT_LANGUAGE"] = dict(self.scope["headers"]).get(b"accept-language", b"").decode("latin1")
+        return translation.get_language_from_request(request)

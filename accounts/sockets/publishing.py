@@ -1,0 +1,35 @@
+"""Sending to a group of sockets from ordinary synchronous code.
+
+`async_to_sync(group_send)` would not do. It runs on a new event loop each time, which the in-memory layer
+does not notice for most of a second, and which costs the Redis layer a new connection.
+"""
+
+import asyncio
+import os
+import threading
+from typing import Any
+
+from channels.layers import get_channel_layer
+
+_lock = threading.Lock()
+_loops: dict[int, asyncio.AbstractEventLoop] = {}  # By process id: a forked worker inherits no running loop.
+
+
+def publish_on(loop: asyncio.AbstractEventLoop) -> None:
+    """Called where sockets are served, to name the loop that they listen on."""
+    _loops[os.getpid()] = loop
+
+
+def publish(group: str, message: dict[str, Any]) -> None:
+    layer = get_channel_layer()
+    assert layer is not None
+    asyncio.run_coroutine_threadsafe(layer.group_send(group, message), _loop()).result(timeout=5)
+
+
+def _loop() -> asyncio.AbstractEventLoop:
+    with _lock:
+        loop = _loops.get(os.getpid())
+        if loop is None or loop.is_closed():
+            loop = _loops[os.getpid()] = asyncio.new_event_loop()
+            threading.Thread(target=loop.run_forever, name="publisher", daemon=True).start()
+        return loop

@@ -1,0 +1,100 @@
+"""The table socket. It holds no game: only which match, which seat, and how far its browser has been told."""
+
+import time
+from typing import Any
+
+import msgspec
+
+from accounts.sockets.consumer import JsonConsumer, in_database
+from games import protocol
+from games.models import Match
+from games.refusals import OutOfTurn
+from games.selectors import messages, tables
+from games.services import chat, presence, turns
+
+QUIET_SECONDS = 2.5
+
+
+class TableConsumer(JsonConsumer):
+    decoder = msgspec.json.Decoder(protocol.Message)
+
+    match_id = 0
+    seat: int | None = None
+    version = revision = -1
+    heard_at = 0.0
+
+    async def connect(self) -> None:
+        match = await in_database(tables.find, self.scope["url_route"]["kwargs"]["code"])
+        if match is None:
+            await self.close()
+            return
+        self.match_id = match.pk
+        await self.join(messages.group_of(match.pk))  # Before reading, so that no change falls between the two.
+        await self.accept()
+        await self.deliver(await in_database(self._enter), whole=True)
+
+    async def disconnect(self, code: int) -> None:
+        if self.seat is not None:
+            await in_database(presence.depart, self.match_id, self.user_id, self.channel_name)
+
+    async def handle(self, message: protocol.Message) -> None:
+        match message:
+            case protocol.Play(version, move):
+                if self.seat is None:
+                    raise OutOfTurn
+                await in_database(turns.play_move, self.match_id, seat=self.seat, version=version, move_id=move)
+            case protocol.Ping():
+                await self._pong()
+            case protocol.Sync():
+                await self.deliver(await in_database(self._look), whole=True)
+            case protocol.History():
+                await self.send_json(await in_database(lambda: messages.history(self._match(), self.seat)))
+            case protocol.TakeBack():
+                if self.seat is None:
+                    raise OutOfTurn
+                await in_database(presence.arrive, self.match_id, self.user_id, self.channel_name)
+            case protocol.Chat(phrase, text):
+                await in_database(chat.say, self.match_id, self.user_id, phrase=phrase, text=text)
+
+    async def table_changed(self, announcement: dict[str, Any]) -> None:
+        # Two processes can publish out of order, and every announcement is whole, so a late one is dropped.
+        if announcement["revision"] > self.revision:
+            if announcement["version"] > self.version:
+                self.allowance.earn()  # One answer to each view is never a flood, however fast the game.
+            await self.deliver(announcement)
+
+    async def table_chat(self, message: dict[str, Any]) -> None:
+        if self.seat is None or message["line"]["seat"] is not None:
+            await self.send_json(message["line"])
+
+    async def deliver(self, announcement: dict[str, Any], *, whole: bool = False) -> None:
+        """Pass on this user's part. The seat is looked up afresh each time, since seats can change hands."""
+        mine = next((player for player in announcement["players"] if player["user"] == self.user_id), None)
+        seat = mine["seat"] if mine else None
+        if whole or announcement["version"] != self.version or seat != self.seat:
+            await self.send(mine["view"] if mine else announcement["spectator"])
+        else:
+            await self.send(announcement["table"])
+        self.seat, self.version, self.revision = seat, announcement["version"], announcement["revision"]
+        self.heard_at = time.monotonic()
+        if mine and mine["unattended"]:
+            await in_database(presence.still_here, self.match_id, self.user_id, self.channel_name)
+
+    async def _pong(self) -> None:
+        """Redis replays nothing, so when a table has gone quiet the heartbeat checks that nothing was lost."""
+        latest = (self.version, self.revision)
+        if time.monotonic() - self.heard_at > QUIET_SECONDS:
+            latest = await in_database(Match.objects.values_list("version", "revision").get, pk=self.match_id)
+        await self.send_json({"type": "pong", "version": latest[0], "revision": latest[1]})
+
+    def _match(self) -> Match:
+        return Match.objects.get(pk=self.match_id)
+
+    def _look(self) -> dict[str, Any]:
+        return messages.announcement(self._match())
+
+    def _enter(self) -> dict[str, Any]:
+        match = self._match()
+        if match.player_for(self.user_id):  # A spectator takes no lock.
+            match = presence.arrive(self.match_id, self.user_id, self.channel_name)
+        return messages.announcement(match)

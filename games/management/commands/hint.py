@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from games.bots import LEVELS
+from games.engine import SeatView, board_after, hand_moves, rank_of
+from games.engine.notation import read_position, write_board
+from games.management.lines import LineCommand
+
+
+class Command(LineCommand):
+    help = "For each `RULESET BOARD SEAT HAND` line of standard input, print the bot's card and the board after it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--level", type=str.lower, choices=LEVELS, default="medium")
+
+    def answer(self, line: str, options: dict[str, Any]) -> str:
+        rules, board, seat, hand = read_position(line, whole_hand=True)
+        moves = tuple(hand_moves(rules, board, seat, hand))
+        # The line does not say how many cards the others hold, so they are taken to hold as many.
+        view = SeatView(rules, seat, board, hand, (len(hand),) * 4, moves, turn=seat)
+        move = moves[LEVELS[options["level"]](view)]
+        return f"{rank_of(move.card)} {write_board(board_after(board, move))}"

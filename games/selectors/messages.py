@@ -1,0 +1,132 @@
+"""The messages that a table's sockets are sent."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from django.contrib.staticfiles.storage import staticfiles_storage
+from django.utils import timezone
+
+from accounts import nicknames
+from accounts.languages import in_every_language
+from accounts.models import User
+from games import engine, wire
+from games.engine.paths import with_paths
+from games.engine.turns import opening_board
+from games.models import ChatLine, Match, Player
+
+LOG_TURNS = 54  # No shuffle lasts longer.
+CHAT_LINES = 50
+
+
+def group_of(match_id: int) -> str:
+    return f"table.{match_id}"
+
+
+def announcement(match: Match, events: Sequence[engine.Event] = ()) -> dict[str, Any]:
+    """Every view of a match, ready to send, so that delivering one costs no query and no encoding."""
+    table = _table_fields(match)
+
+    def view(seat: engine.Seat | None) -> str:
+        game = wire.game_fields(_seat_view(match, seat, events))
+        return _encode({"type": "view", "version": match.version, **game, **table})
+
+    return {
+        "type": "table.changed",
+        "version": match.version,
+        "revision": match.revision,
+        "players": [
+            {
+                "user": player.user_id,
+                "seat": player.seat,
+                "unattended": not (player.socket or match.ended_at),
+                "view": view(player.seat),
+            }
+            for player in match.humans
+            if player.user_id
+        ],
+        "spectator": view(None),
+        "table": _encode({"type": "table", "version": match.version, **table}),
+    }
+
+
+def history(match: Match, seat: engine.Seat | None) -> dict[str, Any]:
+    """What a page that has just connected has missed: the moves since the shuffle, and the latest chat."""
+    log: list[dict[str, Any]] = []
+    for facts in reversed(match.turns.order_by("-version").values_list("facts", flat=True)[:LOG_TURNS]):
+        for fact in facts:
+            if fact["type"] in {"move", "fold"}:  # These are face up; a deal is not.
+                log.append(with_paths(fact, match.rules.gates))
+            elif fact.get("shuffled"):
+                log.clear()
+    lines = match.chat.select_related("author").order_by("-pk")
+    if seat is not None:
+        lines = lines.exclude(seat=None)
+    return {
+        "type": "history",
+        "version": match.version,
+        "release": staticfiles_storage.url(""),
+        "log": log,
+        "chat": [chat_line(line) for line in reversed(lines[:CHAT_LINES])],
+    }
+
+
+def chat_line(line: ChatLine) -> dict[str, Any]:
+    return {
+        "type": "chat",
+        "id": line.pk,
+        "seat": line.seat,
+        "player": line.author_id,
+        "name": _user_names(line.author) if line.author else _seat_names(0, is_bot=False),
+        "phrase": line.phrase,
+        "text": line.text,
+    }
+
+
+def seat_fields(player: Player) -> dict[str, Any]:
+    return {
+        "player": player.user_id,
+        "name": _user_names(player.user) if player.user else _seat_names(player.seat, is_bot=player.is_bot),
+        "bot": player.is_bot,
+        "held": player.held,
+        "away": player.gone_at is not None,
+    }
+
+
+def _seat_view(match: Match, seat: engine.Seat | None, events: Sequence[engine.Event]) -> engine.SeatView:
+    if match.snapshot is None:
+        return engine.SeatView(match.rules, seat, opening_board(match.rules), (), (0, 0, 0, 0), (), turn=None)
+    view = engine.seat_view(match.state, seat, events)
+    return view if match.is_playing else view._replace(turn=None, moves=(), winner=match.winner)
+
+
+def _table_fields(match: Match) -> dict[str, Any]:
+    """What everyone may know about the table, as against the game."""
+    left = match.deadline and round(max(0.0, (match.deadline - timezone.now()).total_seconds()), 2)
+    rematch = Match.objects.filter(rematch_of=match).first() if match.ended_at else None
+    return {
+        "revision": match.revision,
+        "status": match.status,
+        "seats": [seat_fields(match.seats[seat]) if seat in match.seats else None for seat in engine.SEATS],
+        "clock": None if left is None else {"left": left, "total": match.turn_seconds},
+        "rematch": [player.seat for player in rematch.humans] if rematch else [],
+    }
+
+
+def _user_names(user: User) -> dict[str, str]:
+    return _names(user.nickname, "" if user.is_guest else user.username)
+
+
+@lru_cache(maxsize=4096)
+def _names(nickname: str, username: str) -> dict[str, str]:
+    return in_every_language(lambda: username or nicknames.spell(nickname))
+
+
+@lru_cache
+def _seat_names(seat: engine.Seat, *, is_bot: bool) -> dict[str, str]:
+    return in_every_language(lambda: Player(seat=seat, is_bot=is_bot).name)
+
+
+def _encode(message: dict[str, Any]) -> str:
+    return msgspec.json.encode(message).decode()

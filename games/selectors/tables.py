@@ -1,0 +1,35 @@
+"""Finding tables."""
+
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+
+from accounts.models import User
+from games import codes
+from games.models import Match, Player
+
+
+def find(code: str) -> Match | None:
+    return Match.objects.filter(code=code).first() if codes.is_code(code) else None
+
+
+def in_progress(user: User) -> QuerySet[Match]:
+    return Match.objects.live().filter(players__user=user).order_by("-created_at")
+
+
+def live_public() -> QuerySet[Match]:
+    playing = Match.objects.live().filter(kind=Match.Kind.PUBLIC, status=Match.Status.PLAYING, deserted_at=None)
+    return playing.order_by("-created_at")
+
+
+def empty_tables_opened_from(address: str) -> int:
+    """Tables with nobody connected. A crowd behind one address sits at its tables; a script does not."""
+    present = Player.objects.filter(match=OuterRef("pk")).exclude(socket="")
+    return Match.objects.live().filter(~Exists(present), opened_from=address).count()
+
+
+def with_seats(matches: QuerySet[Match]) -> list[Match]:
+    """The matches with their players, in two queries however many there are."""
+    players = Player.objects.select_related("user").order_by("seat")
+    found = list(matches.prefetch_related(Prefetch("players", players)))
+    for match in found:
+        match.seats = {player.seat: player for player in match.players.all()}
+    return found

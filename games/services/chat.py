@@ -1,0 +1,46 @@
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.refusals import BadMessage, NotAllowed, TooFast
+from accounts.sockets.publishing import publish
+from accounts.text import one_line
+from games.models import ChatLine, Match
+from games.phrases import EMOJI, PHRASES
+from games.selectors import messages
+
+MOST_LINES = 5
+WITHIN = timedelta(seconds=10)
+
+
+@transaction.atomic
+def say(match_id: int, user_id: int | None, *, phrase: str = "", text: str = "") -> None:
+    # Locking the author makes the limit hold across their tabs and tables.
+    author = User.objects.select_for_update(no_key=True).filter(pk=user_id).first() if user_id else None
+    if author is None:
+        raise NotAllowed(_("Play a game or sign in to join the chat."))
+    match = Match.objects.get(pk=match_id)
+    text = one_line(text)
+    _check(author, phrase, text)
+    player = match.player_for(author.pk)
+    seat = player.seat if player else None
+    line = ChatLine.objects.create(
+        match=match, author=author, seat=seat, phrase=phrase, text=text, version=match.version
+    )
+    message = {"type": "table.chat", "line": messages.chat_line(line)}
+    transaction.on_commit(partial(publish, messages.group_of(match_id), message))
+
+
+def _check(author: User, phrase: str, text: str) -> None:
+    if bool(phrase) == bool(text) or (phrase and phrase not in PHRASES and phrase not in EMOJI):
+        raise BadMessage
+    if text and author.is_guest:
+        raise NotAllowed(_("Sign in to write your own messages."))
+    if len(text) > ChatLine.LONGEST:
+        raise BadMessage(_("A message can be 200 characters at most."))
+    if ChatLine.objects.filter(author=author, said_at__gt=timezone.now() - WITHIN).count() >= MOST_LINES:
+        raise TooFast

@@ -1,0 +1,24 @@
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from games import engine
+from games.models import Match, Record
+from games.services.changes import store
+from games.signals import match_finished
+
+
+def end(match: Match, *, winner: engine.Team | None, events: Sequence[engine.Event] = ()) -> None:
+    """End a locked match, as abandoned if nobody won it, and compact its turns into its record."""
+    if not events:
+        match.version += 1
+    match.status = Match.Status.ABANDONED if winner is None else Match.Status.FINISHED
+    match.winner, match.ended_at = winner, timezone.now()
+    match.deadline = match.pause_ends_at = None
+    match.opened_from = match.pool = ""
+    if match.started_at:
+        turns = match.turns.order_by("version").values_list("facts", flat=True)
+        Record.objects.create(match=match, packed=Record.pack([fact for facts in turns for fact in facts]))
+        match.turns.all().delete()
+    store(match, events, also=["status", "winner", "ended_at", "opened_from", "pool"])
+    match_finished.send(Match, match=match)

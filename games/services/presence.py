@@ -1,0 +1,60 @@
+"""Players coming and going, and the bots that hold their seats meanwhile."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.models import Match, Player
+from games.services import endings
+from games.services.changes import store
+
+_FIELDS = ["socket", "gone_at", "held", "timeouts"]
+
+
+@transaction.atomic
+def arrive(match_id: int, user_id: int | None, socket: str) -> Match:
+    """A page has connected, or its player has said that they are back. Either takes the seat from a bot."""
+    match = Match.objects.lock(match_id)
+    if (player := match.player_for(user_id)) and not match.ended_at:
+        player.socket, player.gone_at = socket, None
+        if player.held:
+            player.held, player.timeouts = False, 0
+        _save(match, player)
+    return match
+
+
+@transaction.atomic
+def still_here(match_id: int, user_id: int | None, socket: str) -> None:
+    """No socket speaks for a seat, perhaps because one tab has closed, but this one is open."""
+    match = Match.objects.lock(match_id)
+    if (player := match.player_for(user_id)) and not match.ended_at and not player.socket:
+        player.socket, player.gone_at = socket, None
+        _save(match, player)
+
+
+@transaction.atomic
+def depart(match_id: int, user_id: int | None, socket: str) -> None:
+    """A socket has closed. A bot steps in only if no other follows it in time."""
+    match = Match.objects.lock(match_id)
+    if (player := match.player_for(user_id)) and not match.ended_at and player.socket == socket:
+        player.socket, player.gone_at = "", timezone.now()
+        _save(match, player)
+
+
+@transaction.atomic
+def leave(match_id: int, user_id: int | None) -> None:
+    """Get up from the table: a bot holds the seat at once or, before the start, it is freed."""
+    match = Match.objects.lock(match_id)
+    player = match.player_for(user_id)
+    if player is None or match.ended_at:
+        return
+    if match.is_playing:
+        player.held = True
+        _save(match, player)
+        return
+    match.seats.pop(player.seat).delete()
+    store(match) if match.humans else endings.end(match, winner=None)
+
+
+def _save(match: Match, player: Player) -> None:
+    player.save(update_fields=_FIELDS)
+    store(match)

@@ -1,0 +1,62 @@
+"""The one path of a move. A tap, a bot's choice and an expired clock all end in `play_move`."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from games import engine, timing
+from games.engine.facts import facts_of
+from games.models import Match, Player, Turn
+from games.refusals import NoSuchMove, OutOfTurn, StaleVersion
+from games.selectors.schedule import By
+from games.services import endings
+from games.services.changes import store
+
+
+@transaction.atomic
+def play_move(
+    match_id: int, *, seat: engine.Seat, version: int, move_id: int, by: By = By.PLAYER, revision: int | None = None
+) -> None:
+    """Make one move for `seat`, unless the match has moved past `version`.
+
+    A worker also gives the `revision` that it saw, since a seat's owner may have come back while it thought.
+    """
+    match = Match.objects.lock(match_id)
+    if match.version != version or revision not in {None, match.revision}:
+        raise StaleVersion
+    if not match.is_playing:
+        raise OutOfTurn
+    try:
+        state, events = engine.play(match.state, seat, move_id)
+    except engine.NotYourTurn as error:
+        raise OutOfTurn from error
+    except engine.IllegalMove as error:
+        raise NoSuchMove from error
+    now = timezone.now()
+    _note_attendance(match.seats[seat], by)
+    match.advance(state, events, now=now)
+    record_turn(match, events, now, by=by.value)
+    if state.winner is None:
+        store(match, events)
+    else:
+        endings.end(match, winner=state.winner, events=events)
+
+
+def record_turn(match: Match, events: Sequence[engine.Event], now: datetime, **notes: str) -> None:
+    assert match.started_at
+    facts = facts_of(events)
+    facts[0] |= {**notes, "at": int((now - match.started_at).total_seconds())}
+    Turn.objects.create(match=match, version=match.version, facts=facts)
+
+
+def _note_attendance(player: Player, by: By) -> None:
+    if by is By.CLOCK:
+        player.timeouts += 1
+        player.held = player.timeouts >= timing.TIMEOUTS_BEFORE_STAND_IN
+    elif by is By.PLAYER and (player.timeouts or player.held):
+        player.timeouts, player.held = 0, False
+    else:
+        return
+    player.save(update_fields=["timeouts", "held"])

@@ -1,0 +1,72 @@
+/** Where things are on the board, which is turned so that one seat is at the bottom. */
+
+/** @import { Cell, Config, Leg, Marble, Point, Spot } from "./types" */
+import { embedded } from "../../site/dom.js";
+
+/** @type {Config} */
+export const config = embedded("config");
+export const PITCH = 40;
+export const SEATS = [0, 1, 2, 3];
+const TRACK = config.track.length;
+const QUARTER = TRACK / 4;
+
+/** @param {number} seat */
+export const sideOf = (seat) => (seat - config.bottom + 4) % 4;
+
+/** @param {Cell} cell */
+export const isSafe = (cell) => cell.startsWith("S");
+
+/** @type {(colour: number, cell: Cell) => Spot} */
+export const spotOf = (colour, cell) => (cell === "home" || isSafe(cell) ? `${cell}@${colour}` : cell);
+
+/** @param {Leg} leg */
+export const startOf = (leg) => spotOf(leg.colour, leg.from);
+
+/** @param {Leg} leg */
+export const endOf = (leg) => spotOf(leg.colour, leg.to);
+
+/**
+ * @param {number} colour
+ * @param {Cell} cell
+ * @param {number} [slot] Which of the four holes at home.
+ * @returns {Point}
+ */
+export function pointOf(colour, cell, slot = 0) {
+  const side = config.sides[sideOf(colour)];
+  if (cell === "home") return side.home[slot];
+  if (isSafe(cell)) return side.safe[Number(cell[1]) - 1];
+  return config.track[(Number(cell) - QUARTER * config.bottom + TRACK) % TRACK];
+}
+
+/**
+ * @param {string} board
+ * @returns {Cell[][]} For each colour, its marbles that are out of home.
+ */
+export function readBoard(board) {
+  return board.split("/").map((group) => (group === "-" ? [] : group.split(",")));
+}
+
+/**
+ * The cells to number when a marble is touched. Whether it may go there is for the server to say.
+ * @param {Marble} marble
+ * @returns {{ahead: Cell[], behind: Cell | null}}
+ */
+export function cellsAround({ colour, cell }) {
+  if (cell === "home") return { ahead: [], behind: null };
+  const ahead = [];
+  for (let at = cell; ahead.length < 13 && at !== "S4"; ahead.push(at)) {
+    if (isSafe(at)) at = `S${Number(at[1]) + 1}`;
+    else at = Number(at) === config.gates[colour] ? "S1" : String((Number(at) + 1) % TRACK);
+  }
+  const back = config.backStopsAtBase ? Math.min(4, stepsFromBase(colour, cell)) : 4;
+  return { ahead, behind: isSafe(cell) || !back ? null : String((Number(cell) - back + TRACK) % TRACK) };
+}
+
+/** @type {(colour: number, cell: Cell) => number} */
+export const stepsFromBase = (colour, cell) => (Number(cell) - QUARTER * colour + TRACK) % TRACK;
+
+/** @type {(colour: number, cell: Cell) => number} */
+export const stepsToGate = (colour, cell) => (config.gates[colour] - Number(cell) + TRACK) % TRACK;
+
+/** @type {(a: Point, b: Point) => number} */
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);

@@ -1,0 +1,74 @@
+/** The four players around the board: who they are, their cards, and the clock of the one on turn. */
+
+/** @import { View } from "./types" */
+import { find, html, write } from "../../site/dom.js";
+import { t, tn } from "../../site/i18n.js";
+import { SEATS, sideOf } from "./geometry.js";
+import { nameOf } from "./words.js";
+
+export const URGENT_SECONDS = 5;
+
+/** @param {number} seat */
+export const plateOf = (seat) => find(`.plate[data-side="${sideOf(seat)}"]`);
+
+/** @param {View} view */
+export function showPlates(view) {
+  for (const seat of SEATS) {
+    const plate = plateOf(seat);
+    const occupant = view.seats[seat];
+    if (plate.dataset.seat !== String(seat)) {
+      plate.dataset.seat = find(`.board [data-side="${sideOf(seat)}"]`).dataset.seat = String(seat);
+      find(".face", plate).setAttribute("href", `#marble-${seat}`);
+    }
+    const live = view.status === "playing";
+    plate.toggleAttribute("data-empty", !occupant);
+    plate.toggleAttribute("data-bot", Boolean(occupant?.bot || (live && occupant?.held)));
+    plate.toggleAttribute("data-held", Boolean(live && occupant?.held));
+    plate.toggleAttribute("data-away", Boolean(live && occupant?.away));
+    plate.toggleAttribute("data-turn", view.turn === seat);
+    write(find(".name", plate), nameOf(view, seat));
+    write(find(".note", plate), noteFor(view, seat));
+    showBacks(seat, view.hand_sizes[seat]);
+  }
+}
+
+/**
+ * @param {number} seat
+ * @param {number} count
+ */
+export function showBacks(seat, count) {
+  const backs = find(".backs", plateOf(seat));
+  if (backs.childElementCount === count) return;
+  backs.replaceChildren(...Array.from({ length: count }, () => html("i")));
+  backs.setAttribute("aria-label", tn("%(count)s card", "%(count)s cards", count));
+}
+
+/**
+ * @param {number | null} timed The seat whose clock is running.
+ * @param {number} left
+ * @param {number} total
+ */
+export function showClock(timed, left, total) {
+  for (const seat of SEATS) {
+    const plate = plateOf(seat);
+    const running = seat === timed;
+    plate.toggleAttribute("data-urgent", running && left <= URGENT_SECONDS);
+    write(find(".seconds", plate), running ? String(Math.ceil(left)) : "");
+    find(".clock", plate).style.strokeDashoffset = running ? (100 - (100 * left) / total).toFixed(1) : "0";
+  }
+}
+
+/**
+ * @param {View} view
+ * @param {number} seat
+ */
+function noteFor(view, seat) {
+  const occupant = view.seats[seat];
+  if (view.status === "playing") {
+    if (occupant?.held) return t("Bot playing");
+    if (occupant?.away) return t("Away");
+    if (view.colours[seat] !== seat) return t("Plays for partner");
+  }
+  if (view.seat !== null && seat === (view.seat + 2) % 4) return t("Your partner");
+  return occupant?.bot ? t("Bot") : "";
+}

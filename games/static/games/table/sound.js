@@ -1,0 +1,88 @@
+/** Every sound is made on the spot with Web Audio, so there is nothing to download. */
+
+import { find } from "../../site/dom.js";
+import { recall, remember } from "../../site/stored.js";
+import { isSkipping } from "./motion.js";
+
+/** @typedef {[from: number, to: number, start: number, length: number, wave?: OscillatorType, volume?: number]} Note */
+
+/** @type {(pitches: number[], gap: number, length: number) => Note[]} */
+const run = (pitches, gap, length) => pitches.map((pitch, index) => [pitch, pitch, index * gap, length, "triangle"]);
+
+/** @satisfies {Record<string, Note[]>} */
+const SOUNDS = {
+  card: [[900, 240, 0, 0.05, "triangle", 0.1]],
+  deal: [0, 1, 2, 3, 4, 5].map((index) => /** @type {Note} */ ([1500, 500, index * 0.07, 0.03, "triangle", 0.07])),
+  burn: [[260, 90, 0, 0.22, "sawtooth", 0.04]],
+  hop: [[620, 380, 0, 0.04, "sine", 0.14]],
+  field: [
+    [330, 660, 0, 0.12],
+    [880, 880, 0.12, 0.16, "triangle"],
+  ],
+  kill: [
+    [1400, 900, 0, 0.04, "square", 0.08],
+    [220, 55, 0.02, 0.3, "triangle", 0.4],
+  ],
+  swap: [
+    [400, 800, 0, 0.3, "sine", 0.1],
+    [800, 400, 0, 0.3, "sine", 0.1],
+  ],
+  sweep: [[110, 880, 0, 0.5, "sawtooth", 0.07]],
+  strike: [
+    [520, 130, 0, 0.1, "square", 0.08],
+    [520, 130, 0.12, 0.16, "square", 0.08],
+  ],
+  safe: run([784, 988, 1319], 0.07, 0.25),
+  win: run([523, 659, 784, 1047, 784, 1047, 1319], 0.12, 0.4),
+  lose: run([440, 392, 311, 294], 0.18, 0.4),
+  turn: run([659, 988], 0.1, 0.28),
+  tick: [[1250, 1250, 0, 0.06, "square", 0.05]],
+  chat: [[880, 1175, 0, 0.09, "sine", 0.1]],
+};
+
+/** @type {AudioContext | undefined} */
+let context;
+const toggle = /** @type {HTMLInputElement} */ (find("#sound"));
+toggle.checked = recall("sound", true);
+toggle.addEventListener("change", () => {
+  remember("sound", toggle.checked);
+  play("turn");
+});
+
+/** Browsers allow sound only once the player has touched the site, and phones suspend it in the background. */
+function wake() {
+  context ??= new AudioContext();
+  if (context.state !== "running") context.resume();
+}
+addEventListener("pointerup", wake, true);
+addEventListener("keydown", wake, true);
+
+/**
+ * @param {keyof typeof SOUNDS} name
+ * @param {number} [delay] In milliseconds.
+ */
+export function play(name, delay = 0) {
+  if (!toggle.checked) return;
+  if (!context && navigator.userActivation?.hasBeenActive) wake();
+  if (context?.state !== "running") return;
+  for (const [from, to, start, length, wave = "sine", volume = 0.16] of /** @type {Note[]} */ (SOUNDS[name])) {
+    const at = context.currentTime + start + delay / 1000;
+    const tone = new OscillatorNode(context, { type: wave });
+    const gain = new GainNode(context, { gain: 0 });
+    tone.frequency.setValueAtTime(from, at).exponentialRampToValueAtTime(to, at + length);
+    gain.gain.setValueAtTime(0, at).linearRampToValueAtTime(volume, at + 0.005);
+    gain.gain.exponentialRampToValueAtTime(0.001, at + length);
+    tone.connect(gain).connect(context.destination);
+    tone.start(at);
+    tone.stop(at + length);
+  }
+}
+
+/**
+ * A sound that goes with an animation, and is skipped with it.
+ * @param {keyof typeof SOUNDS} name
+ * @param {number} [delay]
+ */
+export function accompany(name, delay = 0) {
+  if (!isSkipping() && !document.hidden) play(name, delay);
+}

@@ -1,0 +1,145 @@
+// The shapes of docs/protocol.md, and of the settings that the page gives its scripts.
+
+/** "0" to "75", "S1" to "S4", or "home". */
+export type Cell = string;
+/** One place on the board: a track cell as it is, or a colour's own cell, such as "S2@1" or "home@3". */
+export type Spot = string;
+export type Point = [number, number];
+export type Names = Record<string, string>;
+
+export interface Marble {
+  colour: number;
+  cell: Cell;
+}
+export interface Leg {
+  colour: number;
+  from: Cell;
+  to: Cell;
+  path: Cell[];
+  kills: Marble[];
+}
+export type Kind = "field" | "forward" | "back" | "swap" | "split" | "sweep" | "push" | "strike" | "burn";
+export interface Play {
+  card: string;
+  kind: Kind;
+  legs: Leg[];
+}
+export interface Move extends Play {
+  id: number;
+  board: string;
+}
+
+export interface MoveEvent extends Play {
+  type: "move";
+  seat: number;
+  board?: string;
+}
+export interface DealEvent {
+  type: "deal";
+  dealer: number;
+  shuffled: boolean;
+  size: number;
+  hands: string[][];
+  board: string;
+}
+export interface FoldEvent {
+  type: "fold";
+  seat: number;
+  cards: string[];
+}
+export interface RoundEvent {
+  type: "round";
+  team: number;
+  score: number[];
+}
+export type GameEvent = MoveEvent | DealEvent | FoldEvent | RoundEvent;
+
+export interface Occupant {
+  player: number | null;
+  name: Names;
+  bot: boolean;
+  held: boolean;
+  away: boolean;
+}
+
+/** What everyone may know about the table. It can change while the version stays the same. */
+export interface TableState {
+  version: number;
+  revision: number;
+  status: "waiting" | "playing" | "finished" | "abandoned";
+  seats: (Occupant | null)[];
+  clock: { left: number; total: number } | null;
+  rematch: number[];
+}
+
+export interface View extends TableState {
+  seat: number | null;
+  turn: number | null;
+  board: string;
+  hand: string[];
+  hand_sizes: number[];
+  winner: number | null;
+  score: number[];
+  dealer: number;
+  struck: boolean;
+  fire: string[];
+  colours: number[];
+  walls: Cell[][];
+  protected: Cell[];
+  events: GameEvent[];
+  moves: Move[];
+  dead: Record<string, string>;
+}
+
+export interface ChatLine {
+  id: number;
+  seat: number | null;
+  player: number | null;
+  name: Names;
+  phrase: string;
+  text: string;
+}
+
+export interface Lesson {
+  title: string;
+  task: string;
+  praise: string;
+  view: View;
+  outcomes: { right: boolean; view: View }[];
+}
+
+export interface Config {
+  bottom: number;
+  track: Point[];
+  sides: { safe: Point[]; home: Point[] }[];
+  gates: number[];
+  backStopsAtBase: boolean;
+  shortPowers: Record<string, string[]>;
+  longPowers: Record<string, string[]>;
+  socket: string;
+  player: number | null;
+  phrases: Record<string, string>;
+  lessons: Lesson[];
+}
+
+/** How far a player has got in choosing a move. */
+export interface Pick {
+  card?: string;
+  marble?: Spot;
+  target?: Spot;
+  /** The parts of a split seven that are already chosen. */
+  legs?: Leg[];
+  /** A whole move that waits for a yes, because it kills the player's own team. */
+  asking?: Move;
+}
+
+export interface Action {
+  label: string;
+  run: () => void;
+  style?: "primary" | "danger" | "";
+}
+export interface Prompt {
+  text: string;
+  actions?: Action[];
+  warning?: boolean;
+}

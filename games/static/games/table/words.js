@@ -1,0 +1,124 @@
+/** Moves, places and reasons in words, for the prompt, the log and screen readers. */
+
+/** @import { Cell, GameEvent, Play, TableState, View } from "./types" */
+import { isolate, language, listOf, t, tn } from "../../site/i18n.js";
+import { cardName } from "./cards.js";
+import { isSafe, stepsFromBase, stepsToGate } from "./geometry.js";
+
+/** @param {number} colour */
+export const colourName = (colour) => [t("blue"), t("red"), t("green"), t("yellow")][colour];
+
+/**
+ * @param {TableState & {seat: number | null}} view
+ * @param {number} seat
+ */
+export function nameOf(view, seat) {
+  return seat === view.seat ? t("You") : (view.seats[seat]?.name[language] ?? t("Empty seat"));
+}
+
+/** @param {Play} move */
+export function kindWords({ kind, legs }) {
+  const steps = legs[0]?.path.length;
+  return {
+    field: () => t("Field a marble"),
+    forward: () => t("Forward %(steps)s", { steps }),
+    back: () => t("Back %(steps)s", { steps }),
+    swap: () => t("Swap with %(colour)s", { colour: colourName(legs[1].colour) }),
+    split: () => t("Split %(parts)s", { parts: legs.map((leg) => leg.path.length).join(" + ") }),
+    sweep: () => t("Sweep"),
+    push: () => t("Push %(colour)s", { colour: colourName(legs[0].colour) }),
+    strike: () => t("Strike"),
+    burn: () => t("Burn"),
+  }[kind]();
+}
+
+/** @param {Play} move */
+export function moveWords(move) {
+  const victims = move.legs.flatMap((leg) => leg.kills.map((victim) => colourName(victim.colour)));
+  return [
+    kindWords(move),
+    victims.length && t("kills %(colours)s", { colours: listOf(victims) }),
+    move.legs.some((leg) => isSafe(leg.to) && !isSafe(leg.from)) && t("into the safe zone"),
+  ]
+    .filter(Boolean)
+    .join(t(", "));
+}
+
+/**
+ * Enough to tell a move from every other without seeing the board.
+ * @param {Play} move
+ */
+export function fullMoveWords(move) {
+  const legs = move.legs.map(({ colour, from, to }) =>
+    t("%(colour)s: %(from)s, then %(to)s", {
+      colour: colourName(colour),
+      from: placeWords(colour, from),
+      to: placeWords(colour, to),
+    }),
+  );
+  return [moveWords(move), ...legs].join(". ");
+}
+
+/**
+ * @param {number} colour
+ * @param {Cell} cell
+ */
+export function placeWords(colour, cell) {
+  if (cell === "home") return t("at home");
+  if (isSafe(cell)) return t("in safe cell %(depth)s", { depth: cell[1] });
+  if (!stepsFromBase(colour, cell)) return t("on its base");
+  const steps = stepsToGate(colour, cell);
+  return steps ? tn("%(count)s step from its gate", "%(count)s steps from its gate", steps) : t("on its gate");
+}
+
+/**
+ * @param {GameEvent} event
+ * @param {View} view
+ */
+export function eventWords(event, view) {
+  switch (event.type) {
+    case "move":
+      return `${isolate(nameOf(view, event.seat))}: ${cardName(event.card)}. ${moveWords(event)}.`;
+    case "fold":
+      return `${isolate(nameOf(view, event.seat))}: ${foldWords()}.`;
+    case "deal":
+      return event.shuffled ? t("The cards are shuffled and dealt.") : t("A new deal.");
+    case "round":
+      return roundWords(event.team, view);
+  }
+}
+
+export const foldWords = () => t("Folded: no Ace or King");
+
+/**
+ * @param {number} team
+ * @param {View} view
+ */
+export function roundWords(team, view) {
+  if (view.seat === null) return t("The round goes to %(team)s", { team: teamWords(team) });
+  return view.seat % 2 === team ? t("We won the round!") : t("They won the round");
+}
+
+/** @param {number} team */
+export const teamWords = (team) => listOf([colourName(team), colourName(team + 2)]);
+
+/** @param {string} reason */
+export function reasonWords(reason) {
+  /** @type {Record<string, string>} */
+  const words = {
+    struck: t("You were struck, so you must burn a card."),
+    wall: t("The wall is in the way."),
+    protected_base: t("A marble on its own base is in the way."),
+    own_marble: t("A marble cannot pass its own colour."),
+    own_team: t("You cannot land on your own team."),
+    safe_zone_blocked: t("A marble in the safe zone is in the way."),
+    base_taken: t("Your own marble is on the base."),
+    too_many_steps: t("Too many steps for the safe zone."),
+    swap_protected: t("A marble on its base or at the front of a wall cannot swap."),
+    nothing_to_swap: t("There is no marble that can be swapped."),
+    on_base: t("A marble on its base cannot go back."),
+    home_empty: t("No marble is left at home."),
+    no_marble_out: t("You need a marble on the track for this card."),
+  };
+  return words[reason] ?? t("This card has no move.");
+}

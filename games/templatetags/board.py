@@ -1,0 +1,48 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+
+from games import wording
+from games.engine import RuleSet
+from games.layout import Layout, Point
+from games.learning import diagrams
+
+register = template.Library()
+
+
+@register.inclusion_tag("games/diagram.html")
+def diagram(position: str, result: str = "", caption: str = "", close_up: bool = True) -> dict[str, Any]:
+    """Without a caption the picture is decoration."""
+    return {"diagram": diagrams.diagram(position, result, close_up=close_up), "caption": caption}
+
+
+@register.inclusion_tag("games/card_table.html")
+def card_table(rules: RuleSet) -> dict[str, Any]:
+    powers = wording.long_powers(rules)
+    plain = [
+        rank for rank, found in rules.powers.items() if found == (("forward", int(rank) if rank.isdigit() else 0),)
+    ]
+    return {"special": {rank: words for rank, words in powers.items() if rank not in plain}, "plain": plain}
+
+
+@register.filter
+def rule_set_name(rules: RuleSet) -> str:
+    return str(wording.RULE_SET_NAMES[rules.name])
+
+
+@register.filter
+def points(line: Iterable[Point]) -> str:
+    return " ".join(f"{x},{y}" for x, y in line)
+
+
+@register.filter
+def holes(plan: Layout) -> str:
+    """Every hole as one path of dots, which is far less for a phone to lay out than 108 circles."""
+    spots = [*plan.track, *(spot for side in plan.sides for spot in side.safe + side.home)]
+    return "".join(f"M{x} {y}h0" for x, y in spots)
+
+
+@register.filter
+def turned(side: int, bottom: int | str) -> int:
+    return (side + int(bottom or 0)) % 4

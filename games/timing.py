@@ -1,0 +1,35 @@
+"""How long everything at a table takes. docs/playing.md states these for players."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.conf import settings
+
+from games.engine import Dealt, Event, RoundWon
+
+NETWORK_GRACE = timedelta(seconds=1)
+BOTS_FILL_AFTER = timedelta(seconds=5)
+REMATCH_WAIT = timedelta(seconds=20)
+RECONNECT_GRACE = timedelta(seconds=10)  # A reload or a tunnel is not leaving.
+ABANDON_AFTER = timedelta(minutes=10)
+TIMEOUTS_BEFORE_STAND_IN = 2
+OUTAGE = timedelta(seconds=3)  # A gap this long between sweeps means that the site was down.
+
+# As a share of the normal clock: 15, 25 and 45 seconds unless the host has changed it.
+SPEEDS = {"fast": 15 / 25, "normal": 1.0, "slow": 45 / 25}
+# With nobody at the table, bots take their time: whoever comes back has missed less, and it costs the site less.
+DESERTED_SLOWDOWN = 3
+
+
+def turn_seconds(speed: str) -> float:
+    return round(float(settings.JACKAROO_TURN_SECONDS) * SPEEDS[speed], 3)
+
+
+def bot_pause() -> timedelta:
+    return timedelta(seconds=settings.JACKAROO_BOT_DELAY)
+
+
+def settling(events: Iterable[Event]) -> timedelta:
+    """Time to watch a deal or the end of a round, which counts against nobody's clock."""
+    beats = sum(4 if isinstance(event, RoundWon) else isinstance(event, Dealt) for event in events)
+    return beats * min(bot_pause(), timedelta(seconds=0.7))

@@ -1,0 +1,26 @@
+from collections.abc import Callable
+from functools import wraps
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.text import plain
+from games.models import Match
+from games.selectors import tables
+
+_AROUND_A_LINK = " .,;:!?()[]<>\"'«»،؛؟"
+
+
+def at_table(view: Callable[[HttpRequest, Match], HttpResponse]) -> Callable[[HttpRequest, str], HttpResponse]:
+    """Hand a view the match of the code in its address, forgiving what a chat app or a keyboard did to the code."""
+
+    @wraps(view)
+    def find(request: HttpRequest, code: str) -> HttpResponse:
+        match = tables.find(plain(code).strip(_AROUND_A_LINK))
+        if match is None:
+            return render(request, "games/no_such_table.html", status=404)
+        if match.code != code and request.method == "GET" and request.resolver_match:
+            return redirect(request.resolver_match.view_name, match.code)
+        return view(request, match)
+
+    return find

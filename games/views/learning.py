@@ -1,0 +1,18 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.engine import CLASSIC, RULE_SETS
+from games.learning import tutorial
+from games.views.table import board_context
+
+
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/rules.html", {"rule_sets": RULE_SETS})
+
+
+@require_safe
+def learn(request: HttpRequest) -> HttpResponse:
+    context = board_context(CLASSIC, lessons=tutorial.lessons())
+    return render(request, "games/tutorial.html", context)

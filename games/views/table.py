@@ -1,0 +1,63 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.refusals import NotAllowed
+from games import phrases, wording
+from games.engine import RuleSet
+from games.layout import layout
+from games.models import Match
+from games.selectors.records import record_of
+from games.views.finding import at_table
+
+
+@require_safe
+@never_cache
+@at_table
+def table(request: HttpRequest, match: Match) -> HttpResponse:
+    user = request.user if isinstance(request.user, User) else None
+    player = match.player_for(request.user.pk)
+    context = board_context(
+        match.rules,
+        bottom=player.seat if player else 0,
+        socket=f"/ws/t/{match.code}/",
+        player=request.user.pk,
+        phrases={**phrases.PHRASES, **phrases.EMOJI},
+    )
+    context |= {
+        "match": match,
+        "player": player,
+        "phrases": phrases.PHRASES,
+        "emoji": phrases.EMOJI,
+        "can_chat": user is not None,
+        "can_type": user is not None and not user.is_guest,
+    }
+    return render(request, "games/table.html", context)
+
+
+@require_safe
+@at_table
+def record(request: HttpRequest, match: Match) -> HttpResponse:
+    if not (match.ended_at and match.started_at):
+        raise NotAllowed(_("The record of a match is sealed until the match ends."))
+    return JsonResponse(record_of(match), json_dumps_params={"ensure_ascii": False})
+
+
+def board_context(rules: RuleSet, *, bottom: int = 0, **config: Any) -> dict[str, Any]:
+    """What any page with a playable board needs. `config` goes to its scripts."""
+    plan = layout(rules.gate_gap)
+    config |= {
+        "bottom": bottom,
+        "track": plan.track,
+        "sides": [{"safe": side.safe, "home": side.home} for side in plan.sides],
+        "gates": rules.gates,
+        "backStopsAtBase": rules.back_stops_at_base,
+        "shortPowers": wording.short_powers(rules),
+        "longPowers": wording.long_powers(rules),
+    }
+    return {"rules": rules, "layout": plan, "bottom": bottom, "config": config}

@@ -1,0 +1,47 @@
+"""A seat's view as the JSON that a browser draws. It takes a `SeatView` and nothing else, so it cannot leak."""
+
+from typing import Any
+
+from games.engine import SEATS, Board, Event, Played, RuleSet, SeatView, board_after
+from games.engine.board import cells, colour_played
+from games.engine.facts import describe, fact_of
+from games.engine.notation import write_board, write_cell
+from games.engine.obstacles import protected, walls
+
+
+def game_fields(view: SeatView) -> dict[str, Any]:
+    board = view.board
+    return {
+        "seat": view.seat,
+        "turn": view.turn,
+        "hand": view.hand,
+        "hand_sizes": view.hand_sizes,
+        "winner": view.winner,
+        "score": view.score,
+        "dealer": view.dealer,
+        "struck": view.struck,
+        "fire": view.fire,
+        **board_fields(view.rules, board),
+        "events": [_event(event) for event in view.events],
+        "moves": [
+            {"id": move_id, **describe(board, move, paths=True), "board": write_board(board_after(board, move))}
+            for move_id, move in enumerate(view.moves)
+        ],
+        "dead": view.dead_cards(),
+    }
+
+
+def board_fields(rules: RuleSet, board: Board) -> dict[str, Any]:
+    return {
+        "board": write_board(board),
+        "colours": [colour_played(board, seat) for seat in SEATS],
+        "walls": [[write_cell(cell) for cell in wall] for wall in walls(rules, board)],
+        "protected": [write_cell(cell) for cell in cells(protected(rules, board))],
+    }
+
+
+def _event(event: Event) -> dict[str, Any]:
+    fact = fact_of(event, paths=True)
+    if isinstance(event, Played):
+        fact["board"] = write_board(board_after(event.before, event.move))
+    return fact

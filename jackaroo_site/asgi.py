@@ -1,0 +1,24 @@
+from typing import Any
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.security.websocket import AllowedHostsOriginValidator
+from django.conf import settings
+from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
+from django.core.asgi import get_asgi_application
+from servestatic import ServeStaticASGI
+
+from jackaroo_site import assets
+
+pages: Any = get_asgi_application()
+
+from jackaroo_site.routing import socket_routes  # noqa: E402  Consumers import models, so Django must be set up.
+
+if settings.DEBUG:
+    pages = ASGIStaticFilesHandler(pages)
+else:
+    pages = ServeStaticASGI(pages, root=assets.build(), prefix=settings.STATIC_URL, immutable_file_test=".")
+
+application = ProtocolTypeRouter(
+    {"http": pages, "websocket": AllowedHostsOriginValidator(AuthMiddlewareStack(URLRouter(socket_routes)))}
+)

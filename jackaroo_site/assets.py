@@ -1,0 +1,67 @@
+"""Static files are served under `/static/RELEASE/`, where RELEASE is a digest of them all.
+
+So they can be cached for good, ES modules can import each other by relative path with no bundler, and a
+browser never mixes the scripts of two releases. The folder is built on first start: there is no collect step.
+"""
+
+import gzip
+import hashlib
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import brotli
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.contrib.staticfiles.storage import StaticFilesStorage
+
+COMPRESSIBLE = {".css", ".js", ".svg", ".ttf"}
+RELEASES_KEPT = 3  # A page that was opened before an upgrade can still fetch what it needs.
+
+
+class ReleaseStorage(StaticFilesStorage):
+    def __init__(self) -> None:
+        super().__init__(base_url=settings.STATIC_URL if settings.DEBUG else f"{settings.STATIC_URL}{release()}/")
+
+
+@cache
+def release() -> str:
+    digest = hashlib.sha256()
+    for name, path in sorted(_sources().items()):
+        digest.update(f"{name}\0".encode() + path.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+def build() -> Path:
+    """Make sure that this release's files are in place, and return the folder that holds every release."""
+    root = Path(settings.STATIC_ROOT)
+    target = root / release()
+    if not target.is_dir():
+        root.mkdir(exist_ok=True)
+        draft = Path(tempfile.mkdtemp(dir=root.parent))
+        for name, source in _sources().items():
+            _write(draft / name, source.read_bytes())
+        try:
+            draft.rename(target)
+        except OSError:  # Another process got there first.
+            shutil.rmtree(draft)
+        for old in sorted(root.iterdir(), key=lambda folder: folder.stat().st_mtime)[:-RELEASES_KEPT]:
+            shutil.rmtree(old, ignore_errors=True)
+    return root
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    if path.suffix in COMPRESSIBLE:
+        path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(content))
+        path.with_name(f"{path.name}.br").write_bytes(brotli.compress(content, quality=9))
+
+
+def _sources() -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for finder in finders.get_finders():
+        for name, storage in finder.list([".*"]):
+            found.setdefault(Path(getattr(storage, "prefix", None) or "", name).as_posix(), Path(storage.path(name)))
+    return found

@@ -1,0 +1,34 @@
+"""Turns a second in random play: list every legal move, choose one and make it, deals and shuffles included."""
+
+import random
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import Any
+
+from tqdm import tqdm
+
+from games.engine import RULE_SETS, Shuffler, apply_move, legal_moves, new_match
+from jackaroo_site.benchmarks.arguments import positive
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--games", type=positive, default=300, help="for each rule set")
+    parser.add_argument("--seed", type=int, default=1)
+
+
+def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]:
+    figures: dict[str, float] = {}
+    for name, rules in RULE_SETS.items():
+        chance, turns, seconds = random.Random(options["seed"]), 0, 0.0
+        for _ in tqdm(range(options["games"]), desc=name, unit="game", leave=False):
+            started = time.perf_counter()
+            state, _events = new_match(rules, Shuffler(chance.randbytes(32)))
+            while state.winner is None:
+                state, _events = apply_move(state, chance.choice(legal_moves(state)))
+                turns += 1
+            seconds += time.perf_counter() - started
+        figures[f"{name}_turns_per_s"] = round(turns / seconds)
+        figures[f"{name}_turns_per_game"] = round(turns / options["games"])
+        say(f"{name:8} {turns / seconds:8,.0f} turns a second, {turns / options['games']:.0f} turns a game")
+    return figures

@@ -1,0 +1,94 @@
+"""Finding an installed program, and running it as a child that can be stopped, killed and started again."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+START_SECONDS = 90
+STOP_SECONDS = 20
+
+
+class MissingProgram(Exception):
+    pass
+
+
+class DidNotStart(Exception):
+    pass
+
+
+def find(name: str, *, package: str, also_in: Sequence[Path] = ()) -> str:
+    path = os.pathsep.join([*map(str, also_in), os.environ.get("PATH", ""), "/usr/sbin"])
+    if found := shutil.which(name, path=path):
+        return found
+    raise MissingProgram(f"{name} is not installed: on Debian or Ubuntu, run `apt install {package}`")
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Program:
+    """A child in a process group of its own, so that killing it kills its children too."""
+
+    def __init__(
+        self,
+        command: Sequence[str | Path],
+        *,
+        log: Path,
+        is_ready: Callable[[], bool],
+        environment: Mapping[str, str] | None = None,
+        user: str | None = None,
+        stop_signal: signal.Signals = signal.SIGTERM,
+    ) -> None:
+        self.command, self.log, self.is_ready = command, log, is_ready
+        self.environment, self.user, self.stop_signal = environment, user, stop_signal
+        self.process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self.process is not None and self.process.poll() is None
+
+    def start(self) -> None:
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=self.log.parent,
+                env=self.environment,
+                user=self.user,
+                start_new_session=True,
+            )
+        deadline = time.monotonic() + START_SECONDS
+        while not self.is_ready():
+            if not self.is_running or time.monotonic() > deadline:
+                self.kill()
+                raise DidNotStart(f"{self.command[0]} did not start:\n{self.log.read_text(errors='replace')[-2000:]}")
+            time.sleep(0.05)
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.send_signal(self.stop_signal)
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(STOP_SECONDS)
+        self.kill()
+
+    def kill(self) -> None:
+        if self.process:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            self.process = None

@@ -1,0 +1,1 @@
+"""The parts that let one process be the whole site."""

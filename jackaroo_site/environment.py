@@ -1,0 +1,96 @@
+"""Reading the host's settings. A bad one stops the process with a single line that names it."""
+
+import math
+import os
+import secrets
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+
+
+def refuse(name: str, problem: str) -> NoReturn:
+    sys.exit(f"jackaroo: {name} {problem}")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def flag(name: str) -> bool:
+    value = text(name, "0").lower()
+    if value not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
+        refuse(name, f"must be 1 or 0, not {value!r}")
+    return value in {"1", "true", "yes", "on"}
+
+
+def number(name: str, default: float, *, least: float, most: float) -> float:
+    try:
+        value = float(text(name, str(default)))
+    except ValueError:
+        value = math.nan
+    if not least <= value <= most:
+        refuse(name, f"must be a number from {least:g} to {most:g}, not {text(name)!r}")
+    return value
+
+
+def url(name: str, *schemes: str) -> str:
+    """The value is never repeated in an error, since it may hold a password."""
+    value = text(name)
+    try:
+        parts = urlsplit(value)
+        usable = parts.scheme in schemes and parts.port != 0
+    except ValueError:
+        usable = False
+    if value and not usable:
+        refuse(name, f"must be an address that starts with {' or '.join(scheme + '://' for scheme in schemes)}")
+    return value
+
+
+def hosts(name: str) -> list[str]:
+    found = text(name).lower().replace(",", " ").split()
+    for host in found:
+        if "*" in host or "/" in host or (":" in host and not host.endswith("]")):
+            refuse(name, f"must list host names with no scheme, port or wildcard, not {host!r}")
+    return found
+
+
+def postgresql(name: str) -> dict[str, Any] | None:
+    address = url(name, "postgres", "postgresql")
+    if not address:
+        return None
+    database: dict[str, Any] = environ.Env.db_url_config(address)
+    if not database.get("NAME"):
+        refuse(name, "must end with the name of a database")
+    return database
+
+
+def data_dir(name: str) -> Path:
+    path = Path(text(name) or platformdirs.user_data_dir("jackaroo")).expanduser().resolve()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        refuse(name, f"must be a folder that can be written: {path}: {error.strerror}")
+    return path
+
+
+def secret_key(name: str, path: Path) -> str:
+    """The host's key, or else one that is generated once and kept at `path`."""
+    if given := text(name):
+        if len(given) < 32:
+            refuse(name, "must be at least 32 characters long")
+        return given
+    if not path.exists():
+        # Linking a finished file means that processes which start together all read the same, whole key.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return path.read_text().strip() or refuse(name, f"is not set, and {path} is empty: delete it to get a new key")

@@ -1,0 +1,32 @@
+/**
+ * The service worker keeps the offline page and nothing else. Pages always come from the network, and name
+ * their scripts by release, so there is nothing that could go stale.
+ *
+ * @param {string} release The address under which this release's static files lie.
+ * @param {string} page
+ */
+// biome-ignore lint/correctness/noUnusedVariables: called by /service-worker.js, which imports this file.
+function keepOfflinePage(release, page) {
+  const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+  const files = ["base.css", "page.css", "dark.css", "page.js", "art/mark.svg"].map((name) => `${release}site/${name}`);
+
+  worker.addEventListener("install", (event) => {
+    event.waitUntil(caches.open(release).then((cache) => cache.addAll([page, ...files])));
+    worker.skipWaiting();
+  });
+
+  worker.addEventListener("activate", (event) => {
+    const old = caches.keys().then((names) => names.filter((name) => name !== release));
+    event.waitUntil(old.then((names) => Promise.all(names.map((name) => caches.delete(name)))));
+  });
+
+  worker.addEventListener("fetch", (event) => {
+    const { request } = event;
+    const path = new URL(request.url).pathname;
+    const fallback = request.mode === "navigate" ? page : files.find((file) => file === path);
+    if (!fallback) return;
+    event.respondWith(
+      fetch(request).catch(async () => (await caches.match(fallback, { ignoreVary: true })) ?? Response.error()),
+    );
+  });
+}

@@ -1,0 +1,15 @@
+from django.urls import include, path
+
+from jackaroo_site.views import appearance, home, installing, robots
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("language/", appearance.choose_language, name="set_language"),
+    path("theme/", appearance.choose_theme, name="set_theme"),
+    path("manifest.webmanifest", installing.manifest, name="manifest"),
+    path("service-worker.js", installing.service_worker, name="service_worker"),
+    path("offline/", installing.offline, name="offline"),
+    path("robots.txt", robots.robots, name="robots"),
+    path("sitemap.xml", robots.sitemap, name="sitemap"),
+    path("", include("games.urls")),
+]

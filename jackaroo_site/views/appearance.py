@@ -1,0 +1,31 @@
+"""The reader's choice of language, and of light or dark pages."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from accounts.refusals import BadMessage
+
+THEMES = {"light", "dark", "auto"}
+
+
+@require_POST
+def choose_language(request: HttpRequest) -> HttpResponse:
+    return _choose(request, "language", settings.LANGUAGE_COOKIE_NAME, set(dict(settings.LANGUAGES)))
+
+
+@require_POST
+def choose_theme(request: HttpRequest) -> HttpResponse:
+    return _choose(request, "theme", "theme", THEMES)
+
+
+def _choose(request: HttpRequest, field: str, cookie: str, choices: set[str]) -> HttpResponse:
+    choice, back = request.POST.get(field, ""), request.POST.get("next", "")
+    if choice not in choices:
+        raise BadMessage
+    is_ours = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
+    response = redirect(back if is_ours else "home")
+    response.set_cookie(cookie, choice, max_age=settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
+    return response

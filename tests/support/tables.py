@@ -1,0 +1,61 @@
+"""Making tables and positions through the real services."""
+
+import random
+from dataclasses import replace
+
+from django.utils import timezone
+
+from accounts.services.guests import create_guest
+from games import engine
+from games.engine.notation import read_board
+from games.models import Match
+from games.services import changes, seating, turns
+
+
+def new_match(*users, rules=engine.CLASSIC, kind=Match.Kind.PUBLIC, seed=1, turn_seconds=25, **options):
+    """A started match with these users from seat 0 on. None, or no user, leaves a seat to a bot."""
+    secret = random.Random(seed).randbytes(32)
+    match = seating.open_table(kind, replace(rules, **options), turn_seconds, "", secret=secret)
+    for seat, user in enumerate(users or [create_guest()]):
+        if user:
+            seating.sit(match, user, seat=seat)
+    seating.start(match)
+    return fresh(match)
+
+
+def fresh(match):
+    return Match.objects.get(pk=match.pk)
+
+
+def arrange(code, board, *hands, turn=0, struck=False):
+    """Put a match into a position. Each hand is like "7H AS"; a seat that is given none holds a Nine and an Eight."""
+    match = Match.objects.get(code=code)
+    hands = [*hands, *(f"9{suit} 8{suit}" for suit in "SHDC"[len(hands) :])]
+    held = tuple(tuple(hand.split()) for hand in hands)
+    state = match.state._replace(board=read_board(board), hands=held, fire=(), turn=turn, struck=struck)
+    match.advance(state, [], now=timezone.now())
+    changes.store(match)
+    return fresh(match)
+
+
+def play_turn(match, move_id=0):
+    turns.play_move(match.pk, seat=match.state.turn, version=match.version, move_id=move_id)
+    return fresh(match)
+
+
+def play_out(match, seed=0):
+    """Play every seat at random to the end: some 500 turns."""
+    chance = random.Random(seed)
+    while match.is_playing:
+        match = play_turn(match, chance.randrange(len(engine.legal_moves(match.state))))
+    return match
+
+
+def win(match, team=0):
+    """The short way to an ending. The record then holds a jump that no real match could."""
+    safe, nearly = "S1,S2,S3,S4", f"{match.rules.gates[team]},S2,S3,S4"
+    board = f"{nearly}/-/{safe}/-" if team == 0 else f"-/{nearly}/-/{safe}"
+    while match.is_playing:
+        match = arrange(match.code, board, *["KS", "AS"][1 - team :], turn=team)
+        match = play_turn(match)
+    return match

@@ -11,5 +11,6 @@ urlpatterns = [
     path("offline/", installing.offline, name="offline"),
     path("robots.txt", robots.robots, name="robots"),
     path("sitemap.xml", robots.sitemap, name="sitemap"),
+    path("", include("accounts.urls")),
     path("", include("games.urls")),
 ]

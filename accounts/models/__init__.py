@@ -1,3 +1,6 @@
+from accounts.models.friends import Audience, Block, Friendship, Reach
+from accounts.models.notification import Notification
+from accounts.models.presence import Lease
 from accounts.models.user import User
 
-__all__ = ["User"]
+__all__ = ["Audience", "Block", "Friendship", "Lease", "Notification", "Reach", "User"]

@@ -11,6 +11,8 @@ from django.http import HttpRequest
 from django.utils import translation
 
 from accounts.refusals import BadMessage, Refusal, TooFast
+from accounts.selectors.blocks import blocked_ids
+from accounts.sockets import groups
 from accounts.sockets.allowance import Allowance
 from accounts.sockets.publishing import publish_on
 
@@ -21,6 +23,7 @@ LONGEST_MESSAGE = 8192
 LONGEST_VIEW = 512 * 1024
 # Daphne lets an application send only these private close codes, so they echo the standard ones.
 CLOSE_FLOOD, CLOSE_TOO_BIG, CLOSE_FAULT = 4008, 4009, 4011
+CLOSE_RELOAD = 4001  # Who the visitor is has changed, so their page is out of date as well as their socket.
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,6 +46,9 @@ class JsonConsumer(AsyncWebsocketConsumer):
         self.allowance = Allowance()
         self.closing = False
         self.user_id: int | None = None
+        self.login_group = ""
+        self.blocked: frozenset[int] = frozenset()  # Empty until `follow_blocks` is called.
+        self._follows_blocks = False
 
     async def handle(self, message: Any) -> None:
         """Act on one well-formed message, or raise a refusal."""
@@ -55,11 +61,28 @@ class JsonConsumer(AsyncWebsocketConsumer):
     async def websocket_connect(self, message: Any) -> None:
         publish_on(asyncio.get_running_loop())
         self.user_id = getattr(self.scope["user"], "pk", None)
+        if self.user_id:
+            self.login_group = groups.of_login(self.scope["session"].session_key or "")
+            self.groups += [groups.of_user(self.user_id), self.login_group]  # Channels joins and leaves these.
         await super().websocket_connect(message)
 
     async def join(self, group: str) -> None:
         self.groups.append(group)
         await self.channel_layer.group_add(group, self.channel_name)
+
+    async def follow_blocks(self) -> None:
+        """From now on, keep in `self.blocked` the ids of those whom this user has blocked."""
+        self._follows_blocks = True
+        if self.user_id:
+            self.blocked = await in_database(blocked_ids, self.user_id)
+
+    async def blocks_changed(self, message: dict[str, Any]) -> None:
+        if self._follows_blocks:
+            await self.follow_blocks()
+
+    async def login_ended(self, message: dict[str, Any]) -> None:
+        if not self.closing and message.get("spared") != self.login_group:
+            await self.hang_up(CLOSE_RELOAD)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.closing:

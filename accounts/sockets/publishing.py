@@ -10,6 +10,7 @@ import threading
 from typing import Any
 
 from channels.layers import get_channel_layer
+from django.db import transaction
 
 _lock = threading.Lock()
 _loops: dict[int, asyncio.AbstractEventLoop] = {}  # By process id: a forked worker inherits no running loop.
@@ -24,6 +25,11 @@ def publish(group: str, message: dict[str, Any]) -> None:
     layer = get_channel_layer()
     assert layer is not None
     asyncio.run_coroutine_threadsafe(layer.group_send(group, message), _loop()).result(timeout=5)
+
+
+def publish_on_commit(group: str, message: dict[str, Any]) -> None:
+    """At once if no transaction is open. A failure is logged, and undoes nothing."""
+    transaction.on_commit(lambda: publish(group, message), robust=True)
 
 
 def _loop() -> asyncio.AbstractEventLoop:

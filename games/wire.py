@@ -1,12 +1,14 @@
 """A seat's view as the JSON that a browser draws. It takes a `SeatView` and nothing else, so it cannot leak."""
 
+from functools import cache, partial
 from typing import Any
 
-from games.engine import SEATS, Board, Event, Played, RuleSet, SeatView, board_after
+from games.engine import SEATS, Board, Event, Kind, Played, RuleSet, SeatView, board_after
 from games.engine.board import cells, colour_played
 from games.engine.facts import describe, fact_of
 from games.engine.notation import write_board, write_cell
 from games.engine.obstacles import protected, walls
+from games.engine.splits import other_orders
 
 
 def game_fields(view: SeatView) -> dict[str, Any]:
@@ -23,10 +25,7 @@ def game_fields(view: SeatView) -> dict[str, Any]:
         "fire": view.fire,
         **board_fields(view.rules, board),
         "events": [_event(event) for event in view.events],
-        "moves": [
-            {"id": move_id, **describe(board, move, paths=True), "board": write_board(board_after(board, move))}
-            for move_id, move in enumerate(view.moves)
-        ],
+        "moves": _moves(view),
         "dead": view.dead_cards(),
     }
 
@@ -38,6 +37,19 @@ def board_fields(rules: RuleSet, board: Board) -> dict[str, Any]:
         "walls": [[write_cell(cell) for cell in wall] for wall in walls(rules, board)],
         "protected": [write_cell(cell) for cell in cells(protected(rules, board))],
     }
+
+
+def _moves(view: SeatView) -> list[dict[str, Any]]:
+    """A Seven over any number of marbles is listed once for each way of sharing its steps, and not for each order."""
+    board = view.board
+    orders = cache(partial(other_orders, view.rules, board))  # Every Seven in the hand has the same.
+    moves = []
+    for move_id, move in enumerate(view.moves):
+        fields = {"id": move_id, **describe(board, move, paths=True), "board": write_board(board_after(board, move))}
+        if move.kind is Kind.SPLIT and view.rules.seven_splits_any:
+            fields["orders"] = orders(move.routes)
+        moves.append(fields)
+    return moves
 
 
 def _event(event: Event) -> dict[str, Any]:

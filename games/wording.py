@@ -34,7 +34,7 @@ def short_powers(rules: RuleSet) -> dict[str, list[str]]:
 
 
 def long_powers(rules: RuleSet) -> dict[str, list[str]]:
-    return {rank: [_long(power) for power in powers] for rank, powers in rules.powers.items()}
+    return {rank: [_long(rules, power) for power in powers] for rank, powers in rules.powers.items()}
 
 
 def _short(power: Power) -> str:
@@ -51,15 +51,21 @@ def _short(power: Power) -> str:
     return str(words[power.kind]) % {"steps": power.steps}
 
 
-def _long(power: Power) -> str:
+def _long(rules: RuleSet, power: Power) -> str:
     words = {
         Kind.FIELD: _("Field a marble"),
         Kind.FORWARD: _("Forward %(steps)d"),
         Kind.BACK: _("Back %(steps)d"),
         Kind.SWAP: _("Swap your marble with another colour’s"),
-        Kind.SPLIT: _("Split the steps between your marbles"),
+        Kind.SPLIT: _("Split the steps between two of your marbles"),
         Kind.SWEEP: _("Sweep forward %(steps)d, killing every marble on the way"),
         Kind.PUSH: _("Push another colour’s marble forward %(steps)d"),
         Kind.STRIKE: _("Strike: the next player burns a card instead of playing"),
     }
+    if rules.seven_splits_any:
+        words[Kind.SPLIT] = _("Split the steps among any number of your marbles")
+    if not rules.kill_own_team:
+        words[Kind.SWEEP] = _("Sweep forward %(steps)d, killing every opponent on the way")
+    if rules.strike_random:
+        words[Kind.STRIKE] = _("Strike: the next player loses a random card instead of playing")
     return str(words[power.kind]) % {"steps": power.steps}

@@ -15,12 +15,11 @@ from games.engine.board import (
     team_of,
 )
 from games.engine.cards import Card, Hand
-from games.engine.moves import Kind, Move, travel
+from games.engine.moves import Kind, Move
 from games.engine.obstacles import guarded, obstacles, protected, spared, sweep_obstacles
-from games.engine.routes import Route, ahead, behind, jump
+from games.engine.routes import Route, Ways, ahead, behind, jump
 from games.engine.rules import RuleSet
-
-Ways = list[tuple[Route, ...]]
+from games.engine.splits import over_any, over_two
 
 
 def hand_moves(
@@ -94,29 +93,8 @@ class _Position:
         ]
 
     def split(self, steps: int) -> Ways:
-        """Two marbles in turn, the second judged on the board that the first leaves."""
-        ways: Ways = []
-        if len(self.marbles) < 2:
-            return ways
-        lanes = [(start, ahead(self.colour, start, self.gate)) for start in self.marbles]
-        for start, firsts in lanes:
-            for used, first in enumerate(firsts[: steps - 1], 1):
-                if not self.is_open(first):
-                    continue
-                left = steps - used
-                seconds = [
-                    routes[left - 1]
-                    for other, routes in lanes
-                    if left <= len(routes) and other != start and other != first.end
-                ]
-                if not seconds:
-                    continue
-                between = travel(self.board, first, first.landing)
-                no_passing, no_landing = obstacles(self.rules, between, self.colour)
-                for second in seconds:
-                    if not (second.passing & no_passing or second.landing & no_landing):
-                        ways.append((first, second))
-        return ways
+        ways = over_any if self.rules.seven_splits_any else over_two
+        return ways(self.rules, self.board, self.colour, steps)
 
     def sweep(self, steps: int) -> Ways:
         blocked = sweep_obstacles(self.rules, self.board, self.colour)

@@ -47,20 +47,15 @@ def _stopped(rules: RuleSet, board: Board, colour: Seat, power: Power) -> Iterat
         case Kind.BACK:
             for start in cells(on_track):
                 route = behind(colour, start, power.steps, rules.back_stops_at_base)
-                yield (
-                    _first_obstacle(rules, board, route, *obstacles(rules, board, colour)) if route else Reason.ON_BASE
-                )
+                yield _first_obstacle(rules, board, route, power.kind) if route else Reason.ON_BASE
         case Kind.FORWARD | Kind.SWEEP:
-            stops = obstacles(rules, board, colour)
-            if power.kind is Kind.SWEEP:
-                stops = (sweep_obstacles(rules, board, colour),) * 2
             # Players are thinking of their marbles on the track; a safe one speaks only if it has room to move.
             for start in cells(on_track or _loose(board[colour])):
                 routes = ahead(colour, start, rules.gates[colour])
                 if power.steps > len(routes):
                     yield Reason.TOO_MANY_STEPS
                 else:
-                    yield _first_obstacle(rules, board, routes[power.steps - 1], *stops)
+                    yield _first_obstacle(rules, board, routes[power.steps - 1], power.kind)
 
 
 def _loose(safe: Mask) -> Mask:
@@ -68,15 +63,19 @@ def _loose(safe: Mask) -> Mask:
     return safe & (SAFE_ZONE & ~safe) >> 1
 
 
-def _first_obstacle(rules: RuleSet, board: Board, route: Route, no_passing: Mask, no_landing: Mask) -> Reason:
+def _first_obstacle(rules: RuleSet, board: Board, route: Route, kind: Kind) -> Reason:
+    if kind is Kind.SWEEP:
+        no_passing = no_landing = sweep_obstacles(rules, board, route.colour)
+    else:
+        no_passing, no_landing = obstacles(rules, board, route.colour)
     stops = route.passing & no_passing | route.landing & no_landing
     cell = next(cell for cell in route.path if stops >> cell & 1)
     if SAFE_ZONE >> cell & 1:
         return Reason.SAFE_ZONE_BLOCKED
     if guarded(rules, board) >> cell & 1:
         return Reason.PROTECTED_BASE
-    if any(cell in wall for wall in walls(rules, board)):
-        return Reason.WALL
-    if cell != route.end and board[route.colour] >> cell & 1:
-        return Reason.OWN_MARBLE
-    return Reason.OWN_TEAM
+    if kind is Kind.SWEEP:
+        return Reason.OWN_TEAM
+    if cell == route.end:
+        return Reason.WALL if protected(rules, board) >> cell & 1 else Reason.OWN_TEAM
+    return Reason.WALL if any(cell in wall for wall in walls(rules, board)) else Reason.OWN_MARBLE

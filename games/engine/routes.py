@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeAlias
 
 from games.engine.board import BASES, HOME, SAFE_CELLS, TRACK_LENGTH, Cell, Mask, Seat
 
@@ -20,6 +21,9 @@ class Route:
     leaving: Mask
     passing: Mask
     landing: Mask
+
+
+Ways: TypeAlias = list[tuple[Route, ...]]  # For each way of using a power, its routes in the order played.
 
 
 def _route(colour: Seat, start: Cell, cells: Iterable[Cell]) -> Route:

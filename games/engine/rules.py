@@ -45,7 +45,10 @@ class RuleSet:
     four_moves_forward: bool = False
     five_pushes: bool = False
     seven_splits: bool = True
+    seven_splits_any: bool = False  # Over as many own marbles as the player likes, and not only two.
     ten_strikes: bool = False
+    queen_strikes: bool = False
+    strike_random: bool = False  # Chance, and not the struck seat, picks the card that burns.
 
     @cached_property
     def deck(self) -> tuple[Card, ...]:
@@ -68,10 +71,12 @@ class RuleSet:
             powers["K"].append(Power(Kind.SWEEP, 13) if self.king_sweeps else forward[13])
         if self.five_pushes:
             powers["5"].append(Power(Kind.PUSH, 5))
-        if self.seven_splits:
+        if self.seven_splits or self.seven_splits_any:
             powers["7"].append(Power(Kind.SPLIT, 7))
         if self.ten_strikes:
             powers["10"].append(Power(Kind.STRIKE))
+        if self.queen_strikes:
+            powers["Q"].append(Power(Kind.STRIKE))
         if self.jokers:
             powers[JOKER_RANK] = [field, *(forward[steps] for steps in (1, 4, 11, 12, 13)), back, swap]
         return {rank: tuple(found) for rank, found in powers.items()}
@@ -79,6 +84,15 @@ class RuleSet:
     @cached_property
     def card_powers(self) -> Mapping[Card, tuple[Power, ...]]:
         return {card: self.powers[rank_of(card)] for card in self.deck}
+
+    @cached_property
+    def fielders(self) -> frozenset[Card]:
+        """The cards that can bring a marble out."""
+        return frozenset(card for card, powers in self.card_powers.items() if Power(Kind.FIELD) in powers)
+
+    @property
+    def has_strike(self) -> bool:
+        return self.ten_strikes or self.queen_strikes
 
 
 CLASSIC = RuleSet()

@@ -37,6 +37,10 @@ class Shuffler:
             cards[last], cards[pick] = cards[pick], cards[last]
         return cards
 
+    def struck_card(self, hand: Sequence[Card], shuffle: int, gone: int) -> Card:
+        """The card that a random strike takes, when `gone` cards of that shuffle are on the fire pile."""
+        return hand[below(len(hand), self.stream(f"strike:{shuffle}:{gone}"))]
+
     def stream(self, purpose: str) -> Iterator[int]:
         """Endless bytes that serve one purpose only."""
         seeds = ",".join(seed.hex() for seed in self.seeds)

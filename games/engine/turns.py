@@ -45,6 +45,8 @@ def legal_moves(state: State) -> list[Move]:
     if state.winner is not None:
         return []
     seat, hands = state.turn, state.hands
+    if state.struck and state.rules.strike_random:
+        return [Move(state.shuffler.struck_card(hands[seat], state.deal.shuffle, len(state.fire)), Kind.BURN)]
     can_strike = bool(hands[left_of(seat)])
     return hand_moves(state.rules, state.board, seat, hands[seat], can_strike=can_strike, struck=state.struck)
 
@@ -90,9 +92,9 @@ def _find_turn(state: State, events: list[Event]) -> State:
 
 
 def _must_fold(state: State) -> bool:
-    """With every marble at home, the only moves in Classic are an Ace's and a King's."""
+    """House rules can leave an Ace with no move for now, or give a move to a hand that cannot field. Neither folds."""
     rules, board, seat = state.rules, state.board, state.turn
-    if not rules.folding or board[colour_played(board, seat)]:
+    if not rules.folding or board[colour_played(board, seat)] or not rules.fielders.isdisjoint(state.hands[seat]):
         return False
     return not card_moves(rules, board, seat, state.hands[seat], can_strike=bool(state.hands[left_of(seat)]))
 

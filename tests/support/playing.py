@@ -1,0 +1,123 @@
+"""Playing at the table page as a person does: by looking at what it offers, and tapping."""
+
+import re
+
+from django.db import transaction
+from playwright.sync_api import expect
+
+from tests.support.site import PATIENCE
+from tests.support.tables import arrange
+
+# Waits for something to tap, and gives its middle: "over" once the result is up, "moved" once `version` has passed.
+_NEXT_TAP = """async ([version, patience]) => {
+  const table = document.querySelector("#table");
+  const wanted = [
+    "#actions button", ".offer.target:not(.part) .halo", ".offer.target .halo", "#hand:not(:has([aria-pressed=true]))"
+    + " .card:not([data-dead])", ".offer.source:not(.chosen) .halo", "#hand .card",
+  ];
+  for (const until = Date.now() + patience; Date.now() < until; await new Promise((go) => setTimeout(go, 5))) {
+    if (document.querySelector("#result[open]")) return "over";
+    const mine = table.hasAttribute("data-my-turn");
+    if (version && !(mine && table.dataset.version === version)) return "moved";
+    if (!mine) continue;
+    const box = wanted.map((selector) => document.querySelector(selector)).find(Boolean).getBoundingClientRect();
+    return {x: box.x + box.width / 2, y: box.y + box.height / 2, version: table.dataset.version};
+  }
+  throw new Error(`Nothing to tap. The table says: ${document.querySelector("#prompt").innerText}`);
+}"""
+_MOST_TAPS = 12
+
+
+def sit_down(page, path="/play/bots/", **choices):
+    """Start a game without the home page's form, open its table, and give its code."""
+    page.request.get("/")
+    [token] = [cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "csrftoken"]
+    answer = page.request.post(
+        path, form={"rules": "classic", "csrfmiddlewaretoken": token, **choices}, max_redirects=0
+    )
+    assert answer.status == 302, answer.text()
+    page.goto(answer.headers["location"])
+    wait_for_table(page)
+    return code_of(page)
+
+
+def code_of(page):
+    return re.search(r"/t/([^/]+)/", page.url)[1]
+
+
+def wait_for_table(page):
+    expect(page.locator("#table[data-version]")).to_be_attached()
+
+
+def set_position(site, page, board, *hands, **options):
+    """Put the page's match into a position, as `arrange` does, and reload."""
+    site.run(_arrange, code_of(page), board, *hands, **options)
+    page.reload()
+    wait_for_table(page)
+
+
+def _arrange(*args, **kwargs):
+    with transaction.atomic():
+        arrange(*args, **kwargs)
+
+
+def tap(page, selector):
+    """Touch (or, on a desktop, click) the middle of something, whatever is drawn over it."""
+    box = page.locator(selector).first.bounding_box()
+    touch(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def touch(page, x, y):
+    press = page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click
+    press(x, y)
+
+
+def tap_card(page, card):
+    tap(page, f'#hand [data-card="{card}"]')
+
+
+def tap_spot(page, spot):
+    """A marble or a target that is on offer: a track cell, or a colour's own cell such as "S2@0" or "home@0"."""
+    tap(page, f'.offer[data-spot="{spot}"] .halo')
+
+
+def make_a_move(page):
+    """Wait for this player's turn and tap out the first move on offer. False if the match ends first."""
+    version = None
+    for _ in range(_MOST_TAPS):
+        found = page.evaluate(_NEXT_TAP, [version, PATIENCE * 1000])
+        if isinstance(found, str):
+            return found == "moved"
+        version = found["version"]
+        touch(page, found["x"], found["y"])
+    raise AssertionError(f"{_MOST_TAPS} taps made no move: {page.locator('#prompt').inner_text()}")
+
+
+def play_to_the_end(page):
+    """Tap until the result is shown, and give the number of turns taken. To skip the game, use `win` instead."""
+    turns = 0
+    while make_a_move(page):
+        turns += 1
+    return turns
+
+
+def win(site, page, seat=0):
+    """The short way to the result: one move from victory, which the page's player makes unless it is made for them."""
+    groups = ["-"] * 4
+    groups[(seat + 2) % 4] = "S1,S2,S3,S4"
+    groups[seat] = f"{(19 * seat - 3) % 76},S2,S3,S4"
+    hands = ["KS", "KH", "KD", "KC"]
+    hands[seat] = "2S 3S"  # One of the two fits, wherever the rule set has its gate.
+    set_position(site, page, "/".join(groups), *hands, turn=seat)
+    play_to_the_end(page)
+
+
+def shown_board(page):
+    """The board as the page draws it, in the notation."""
+    marbles = page.locator(".marble").evaluate_all("all => all.map(({dataset}) => [+dataset.colour, dataset.cell])")
+    out = sorted((colour, cell[0] == "S", int(cell.lstrip("S")), cell) for colour, cell in marbles if cell != "home")
+    return "/".join(",".join(marble[-1] for marble in out if marble[0] == seat) or "-" for seat in range(4))
+
+
+def shown_hand(page):
+    return page.locator("#hand .card").evaluate_all("all => all.map((card) => card.dataset.card)")

@@ -11,6 +11,7 @@ urlpatterns = [
     path("offline/", installing.offline, name="offline"),
     path("robots.txt", robots.robots, name="robots"),
     path("sitemap.xml", robots.sitemap, name="sitemap"),
+    path("accounts/", include("allauth.urls")),
     path("", include("accounts.urls")),
     path("", include("games.urls")),
 ]

@@ -1,0 +1,36 @@
+"""Who may see a page. A guest is authenticated, so Django's `login_required` is not enough."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import User
+
+P = ParamSpec("P")
+
+
+class UserRequest(HttpRequest):
+    """The request of a view behind `registered_required`."""
+
+    user: User
+
+
+def is_registered(user: object) -> bool:
+    return isinstance(user, User) and not user.is_guest
+
+
+def registered_required(
+    view: Callable[Concatenate[UserRequest, P], HttpResponse],
+) -> Callable[Concatenate[HttpRequest, P], HttpResponse]:
+    """Send strangers and guests to sign in or up, and then back, unless that would repeat a POST as a GET."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        if is_registered(request.user):
+            return view(request, *args, **kwargs)  # type: ignore[arg-type]
+        return redirect_to_login(request.get_full_path() if request.method in {"GET", "HEAD"} else "/")
+
+    return checked

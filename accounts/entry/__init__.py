@@ -1,0 +1,1 @@
+"""Signing up and signing in: how django-allauth is fitted to our names, guests and mail."""

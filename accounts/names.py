@@ -1,0 +1,73 @@
+"""Usernames: what may be one, and when two are the same."""
+
+import re
+import unicodedata
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from accounts.text import plain
+
+SHORTEST, LONGEST = 2, 30
+MOST_TYPED = 150  # Diacritics and tatweel take room without counting as letters.
+
+_TATWEEL = "\N{ARABIC TATWEEL}"
+# What decomposing leaves apart: letters that keyboards and habits swap for one another.
+_SAME = str.maketrans("ٱٲٳىیېےکڪةۃھہەıłøđ", "اااييييككهههههilod", _TATWEEL)
+_ALPHABET = re.compile(r"[a-z0-9ء-غف-يپچژڤگ_.-]+")
+_WORD = re.compile(r"[^\W\d_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LEET = str.maketrans("01345", "oieas")
+
+# Whole words only, so that Abbott and بوتركي are welcome.
+_ROLES = """admin admins administrator mod moderator moderators staff support official system bot bots robot guest
+    ادمن اداره اداري مشرف مشرفه مشرفين مشرفون اشراف دعم رسمي نظام بوت روبوت كمبيوتر ضيف"""
+_SITE = "jackaroo jakaroo جاكارو جكارو"
+_RESERVED = re.compile(
+    r"(?:the|site|team|فريق|ال|{site})*(?:{roles})(?:team|{site})*|(?:team|فريق)(?:{site})|(?:{site})team".format(
+        site="|".join(_SITE.split()), roles="|".join(_ROLES.split())
+    )
+)
+_WHOLE_NAMES = {*_SITE.split(), "formerplayer", "لاعبسابق", "مدير", "المدير", "مديرالموقع"}
+
+
+def fold(text: str) -> str:
+    """One key for all the spellings that only look different. It also serves for searching by part of a name."""
+    letters = unicodedata.normalize("NFKD", plain(text))
+    kept = (char for char in letters if not unicodedata.category(char).startswith(("M", "Z")))
+    return "".join(kept).translate(_SAME)
+
+
+def tidy(text: str) -> str:
+    """A name as it is stored and shown: the player's own spelling, without what cannot be seen."""
+    spaced = " ".join(unicodedata.normalize("NFKC", text).split())
+    visible = "".join(char for char in spaced if unicodedata.category(char) not in {"Cc", "Cf", "Cs"})
+    return " ".join(visible.split())
+
+
+def validate(name: str) -> None:
+    key = fold(name)
+    if not SHORTEST <= len(key) <= LONGEST or len(name.replace(" ", "")) > LONGEST + 10 or len(name) > MOST_TYPED:
+        message = _("A name has %(shortest)d to %(longest)d letters.") % {"shortest": SHORTEST, "longest": LONGEST}
+        raise ValidationError(message, code="length")
+    if not _ALPHABET.fullmatch(key) or not _WORD.search(key) or _has_stray_marks(name):
+        message = _("Use Arabic or Latin letters. Digits, spaces and . _ - may go with them.")
+        raise ValidationError(message, code="alphabet")
+    if _poses(name):
+        raise reserved()
+
+
+def reserved() -> ValidationError:
+    return ValidationError(_("That name could be mistaken for our staff or a bot. Choose another."), code="reserved")
+
+
+def _has_stray_marks(name: str) -> bool:
+    """A pile of marks spills over other people's lines, and a leading one lands on the text before the name."""
+    shape = "".join("m" if unicodedata.category(char).startswith("M") else "x" for char in name)
+    return shape.startswith("m") or "mmm" in shape
+
+
+def _poses(name: str) -> bool:
+    words = [word for part in _CAMEL_HUMP.sub(" ", name).split() for word in _WORD.findall(fold(part))]
+    wholes = {"".join(words), "".join(_WORD.findall(fold(name).translate(_LEET)))}
+    return bool(wholes & _WHOLE_NAMES) or any(_RESERVED.fullmatch(word) for word in (*words, *wholes))

@@ -1,0 +1,17 @@
+"""Tags that every template has, for showing a player."""
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from accounts import avatars
+from accounts.models import User
+
+register = template.Library()
+
+
+@register.simple_tag
+def avatar(user: User | None, size: str = "") -> SafeString:
+    """`size` is "small" or "large". With no user, the picture is a blank one."""
+    source = user.avatar_url if isinstance(user, User) else avatars.url(avatars.NOBODY)
+    return format_html('<img class="avatar {}" src="{}" alt="" width="40" height="40">', size, source)

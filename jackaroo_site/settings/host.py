@@ -1,0 +1,24 @@
+"""What the host chooses."""
+
+from pathlib import Path
+
+from jackaroo_site import environment as env
+
+SITE_DIR = Path(__file__).resolve().parents[1]
+DATA_DIR = env.data_dir("JACKAROO_DATA_DIR")
+
+JACKAROO_TURN_SECONDS = env.number("JACKAROO_TURN_SECONDS", 25, least=0.1, most=86_400)
+JACKAROO_BOT_DELAY = env.number("JACKAROO_BOT_DELAY", 0.7, least=0, most=3600)
+JACKAROO_PROXIES = int(env.number("JACKAROO_PROXIES", 0, least=0, most=9))
+JACKAROO_EMPTY_TABLES_PER_ADDRESS = int(env.number("JACKAROO_EMPTY_TABLES_PER_ADDRESS", 150, least=1, most=1e6))
+JACKAROO_URL = env.url("JACKAROO_URL", "https", "http").rstrip("/")
+REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,13 @@
+"""Celery, and what it does unasked."""
+
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # Countdown tasks wait inside the worker, and must not hold others back.
+CELERY_WORKER_TIMER_PRECISION = 0.05
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_DB_REUSE_MAX = 1000
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # Every job is safe to repeat, so beat keeps no file.
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}},
+}

@@ -1,0 +1,39 @@
+"""The database, the cache, the channel layer and the broker."""
+
+from typing import Any
+
+from jackaroo_site import environment as env
+from jackaroo_site.settings.host import DATA_DIR, REDIS_URL
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES: dict[str, dict[str, Any]]
+if _postgresql := env.postgresql("DATABASE_URL"):
+    _options = {"connect_timeout": 5, **_postgresql.get("OPTIONS", {}), "pool": {"min_size": 2, "max_size": 16}}
+    DATABASES = {"default": _postgresql | {"OPTIONS": _options, "CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_DIR / "jackaroo.sqlite3",
+            "OPTIONS": {
+                # SQLite has no row locks. Taking the write lock at BEGIN is what makes `select_for_update` hold.
+                "transaction_mode": "IMMEDIATE",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                "timeout": 20,
+            },
+        }
+    }
+
+CHANNEL_LAYERS: dict[str, dict[str, Any]]
+if REDIS_URL:
+    # The other Redis layer drops idle sockets and loses messages in a burst.
+    CHANNEL_LAYERS = {
+        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    }
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    CELERY_BROKER_URL = REDIS_URL
+else:
+    CHANNEL_LAYERS = {"default": {"BACKEND": "jackaroo_site.embedded.layer.EmbeddedChannelLayer"}}
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}  # The default makes every task a second late.

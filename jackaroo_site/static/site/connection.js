@@ -1,8 +1,9 @@
 /** A socket that notices when it has died, silently or not, and reconnects by itself. */
 
 const PING_MS = 3000;
-const SILENCE_MS = 7000;
+const ANSWER_MS = 4000;
 const RETRY_MS = [200, 600, 1200, 2000];
+const IDENTITY_CHANGED = 4001;
 
 /**
  * @typedef {object} Listener
@@ -13,9 +14,10 @@ const RETRY_MS = [200, 600, 1200, 2000];
 /**
  * @param {string} path
  * @param {Listener} listener
+ * @param {{pingMs?: number, retryMs?: number[]}} [pace] Slower, for a socket that can afford to notice late.
  * @returns {(message: object) => boolean} Sends a message, and says whether there was a connection to send it on.
  */
-export function connect(path, { onMessage, onStatus }) {
+export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retryMs = RETRY_MS } = {}) {
   /** @type {WebSocket | null} */
   let socket = null;
   let failures = 0;
@@ -23,19 +25,28 @@ export function connect(path, { onMessage, onStatus }) {
   let heardAt = 0;
   let pingedAt = 0;
   let checkedAt = 0;
+  let outdated = false;
 
   function open() {
     clearTimeout(retry);
-    if (socket) return;
+    if (socket || outdated) return;
     heardAt = pingedAt = performance.now();
     socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${path}`);
     socket.onopen = () => onStatus(true);
-    socket.onclose = drop;
+    socket.onclose = ({ code }) => (code === IDENTITY_CHANGED ? reload() : drop());
     socket.onmessage = (event) => {
       failures = 0;
       heardAt = performance.now();
       onMessage(JSON.parse(event.data));
     };
+  }
+
+  /** The page was made for somebody who has since signed out or in. The tab that did it is already on its way. */
+  function reload() {
+    socket = null;
+    outdated = true;
+    retry = setTimeout(() => location.reload(), 1000);
+    addEventListener("beforeunload", () => clearTimeout(retry));
   }
 
   /** A dead socket can take minutes to report that it has closed, so it is not waited for. */
@@ -46,7 +57,7 @@ export function connect(path, { onMessage, onStatus }) {
     socket = null;
     onStatus(false);
     // Jitter keeps a restarted server from meeting every phone in the same instant.
-    retry = setTimeout(open, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)] * (0.7 + Math.random() * 0.6));
+    retry = setTimeout(open, retryMs[Math.min(failures++, retryMs.length - 1)] * (0.7 + Math.random() * 0.6));
   }
 
   /** @param {object} message */
@@ -59,10 +70,10 @@ export function connect(path, { onMessage, onStatus }) {
   function check() {
     const now = performance.now();
     // A background tab's timers are stopped or slowed. That silence was ours, so ask before giving up.
-    if (now - checkedAt > PING_MS) heardAt = Math.max(heardAt, now - PING_MS);
+    if (now - checkedAt > PING_MS) heardAt = Math.max(heardAt, now - pingMs);
     checkedAt = now;
-    if (now - heardAt > SILENCE_MS) drop();
-    else if (now - Math.max(heardAt, pingedAt) >= PING_MS && send({ type: "ping" })) pingedAt = now;
+    if (now - heardAt > pingMs + ANSWER_MS) drop();
+    else if (now - Math.max(heardAt, pingedAt) >= pingMs && send({ type: "ping" })) pingedAt = now;
   }
 
   setInterval(check, 500);

@@ -61,7 +61,9 @@ export function turnPrompt(view, pick, offer, play) {
   const { moves } = offer;
 
   if (pick.card && pick.card in view.dead) {
-    return { text: reasonWords(view.dead[pick.card]), actions: moves.map((burn) => action(burn)) };
+    const byChance = view.struck && view.moves.length < view.hand.length && moves.length > 0;
+    const text = byChance ? t("You were struck, and lose this card.") : reasonWords(view.dead[pick.card]);
+    return { text, actions: moves.map((burn) => action(burn)) };
   }
   if (!pick.card && !pick.marble) return { text: openingWords(view) };
   if (view.moves.length === 1) {
@@ -117,10 +119,15 @@ function openingWords(view) {
 function boardWords(pick, { moves, marble }) {
   if (pick.legs?.length) {
     const left = moves[0].legs.slice(pick.legs.length).reduce((steps, leg) => steps + leg.path.length, 0);
-    return tn("%(count)s step is left for another marble.", "%(count)s steps are left for another marble.", left);
+    if (moves.every((move) => finishes(move, pick))) {
+      return tn("%(count)s step is left for another marble.", "%(count)s steps are left for another marble.", left);
+    }
+    return tn("%(count)s step is left to share.", "%(count)s steps are left to share.", left);
   }
   if (moves.some((move) => move.kind === "split")) {
-    return marble ? t("Tap a number. The rest goes to another marble.") : t("Move all 7, or tap a marble to split it.");
+    if (!marble) return t("Move all 7, or tap a marble to split it.");
+    const many = moves.some((move) => move.legs.length > 2);
+    return many ? t("Tap a number, then share out the rest.") : t("Tap a number. The rest goes to another marble.");
   }
   if (moves.every((move) => move.kind === "swap")) {
     return marble ? t("Tap the marble to swap with.") : t("Tap your marble, then the one to swap with.");

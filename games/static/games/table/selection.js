@@ -32,7 +32,10 @@ export const harms = (move, view) =>
  */
 export function offer(view, pick) {
   if (pick.asking) return { moves: [pick.asking], marbles: new Map(), targets: new Map() };
-  const playable = view.moves.filter((move) => fitsCard(move, view, pick) && follows(move, pick.legs ?? []));
+  const playable = view.moves
+    .filter((move) => fitsCard(move, view, pick))
+    .flatMap(inEveryOrder)
+    .filter((move) => follows(move, pick.legs ?? []));
   const onBoard = playable.filter(
     (move) =>
       nextLeg(move, pick) && (!pick.target || (endOf(nextLeg(move, pick)) === pick.target && finishes(move, pick))),
@@ -118,6 +121,14 @@ function settle(view, pick) {
  */
 function fitsCard(move, view, pick) {
   return move.card === (pick.card ?? view.hand.find((card) => rankOf(card) === rankOf(move.card)));
+}
+
+/**
+ * @param {Move} move
+ * @returns {Move[]}
+ */
+function inEveryOrder(move) {
+  return [move, ...(move.orders ?? []).map((order) => ({ ...move, legs: order.map((index) => move.legs[index]) }))];
 }
 
 /**

@@ -27,6 +27,8 @@ export interface Play {
 export interface Move extends Play {
   id: number;
   board: string;
+  /** Other orders in which a split's legs may be made, as indexes into `legs`. */
+  orders?: number[][];
 }
 
 export interface MoveEvent extends Play {

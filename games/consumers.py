@@ -2,15 +2,18 @@
 
 import time
 from typing import Any
+from urllib.parse import parse_qs
 
 import msgspec
+from django.utils.translation import gettext_lazy as _
 
-from accounts.sockets.consumer import JsonConsumer, in_database
+from accounts.refusals import NotAllowed
+from accounts.sockets.consumer import CLOSE_RELOAD, JsonConsumer, in_database
 from games import protocol
 from games.models import Match
 from games.refusals import OutOfTurn
-from games.selectors import messages, tables
-from games.services import chat, presence, turns
+from games.selectors import access, messages, tables
+from games.services import chat, dealing, hosting, presence, resigning, thinking, turns
 
 QUIET_SECONDS = 2.5
 
@@ -22,14 +25,17 @@ class TableConsumer(JsonConsumer):
     seat: int | None = None
     version = revision = -1
     heard_at = 0.0
+    brings_seed = False
 
     async def connect(self) -> None:
         match = await in_database(tables.find, self.scope["url_route"]["kwargs"]["code"])
         if match is None:
             await self.close()
             return
+        self.brings_seed = "seed" in parse_qs(self.scope["query_string"].decode("latin1"))
         self.match_id = match.pk
         await self.join(messages.group_of(match.pk))  # Before reading, so that no change falls between the two.
+        await self.follow_blocks()
         await self.accept()
         await self.deliver(await in_database(self._enter), whole=True)
 
@@ -48,13 +54,27 @@ class TableConsumer(JsonConsumer):
             case protocol.Sync():
                 await self.deliver(await in_database(self._look), whole=True)
             case protocol.History():
-                await self.send_json(await in_database(lambda: messages.history(self._match(), self.seat)))
+                await self.send_json(await in_database(self._history))
             case protocol.TakeBack():
                 if self.seat is None:
                     raise OutOfTurn
                 await in_database(presence.arrive, self.match_id, self.user_id, self.channel_name)
             case protocol.Chat(phrase, text):
                 await in_database(chat.say, self.match_id, self.user_id, phrase=phrase, text=text)
+            case protocol.Seed(seed):
+                await in_database(dealing.add_seed, self.match_id, self.user_id, seed)
+            case protocol.Pause(paused):
+                await in_database(hosting.set_paused, self.match_id, self.user_id, paused=paused)
+            case protocol.Resign():
+                await in_database(resigning.resign_alone, self.match_id, self.user_id)
+            case protocol.OfferResignation(offered):
+                await in_database(resigning.offer, self.match_id, self.user_id, offered=offered)
+            case protocol.Hint(version):
+                await in_database(thinking.ask_for_hint, self.match_id, self.user_id, version)
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        if not (self.closing and message["type"].startswith("table.")):  # Whoever is shut out hears no more.
+            await super().dispatch(message)
 
     async def table_changed(self, announcement: dict[str, Any]) -> None:
         # Two processes can publish out of order, and every announcement is whole, so a late one is dropped.
@@ -63,14 +83,23 @@ class TableConsumer(JsonConsumer):
                 self.allowance.earn()  # One answer to each view is never a flood, however fast the game.
             await self.deliver(announcement)
 
+    async def table_hint(self, hint: dict[str, Any]) -> None:
+        if hint["user"] == self.user_id:
+            await self.send_json({"type": "hint", "version": hint["version"], "move": hint["move"]})
+
     async def table_chat(self, message: dict[str, Any]) -> None:
-        if self.seat is None or message["line"]["seat"] is not None:
-            await self.send_json(message["line"])
+        line = message["line"]
+        if (self.seat is None or line["seat"] is not None) and line["player"] not in self.blocked:
+            await self.send_json(line)
 
     async def deliver(self, announcement: dict[str, Any], *, whole: bool = False) -> None:
         """Pass on this user's part. The seat is looked up afresh each time, since seats can change hands."""
         mine = next((player for player in announcement["players"] if player["user"] == self.user_id), None)
         seat = mine["seat"] if mine else None
+        if not (mine or announcement["spectator"]):
+            await self.refuse(NotAllowed(_("The host has closed this table to spectators.")))
+            await self.hang_up(CLOSE_RELOAD)
+            return
         if whole or announcement["version"] != self.version or seat != self.seat:
             await self.send(mine["view"] if mine else announcement["spectator"])
         else:
@@ -79,6 +108,8 @@ class TableConsumer(JsonConsumer):
         self.heard_at = time.monotonic()
         if mine and mine["unattended"]:
             await in_database(presence.still_here, self.match_id, self.user_id, self.channel_name)
+        if mine and mine["seed_wanted"] and not self.brings_seed:
+            await in_database(dealing.add_seed, self.match_id, self.user_id, "")
 
     async def _pong(self) -> None:
         """Redis replays nothing, so when a table has gone quiet the heartbeat checks that nothing was lost."""
@@ -90,11 +121,20 @@ class TableConsumer(JsonConsumer):
     def _match(self) -> Match:
         return Match.objects.get(pk=self.match_id)
 
+    def _history(self) -> dict[str, Any]:
+        match = self._match()
+        player = match.player_for(self.user_id)
+        if not (player or access.is_open(match)):
+            raise NotAllowed
+        return messages.history(match, player.seat if player else None, unheard=self.blocked)
+
     def _look(self) -> dict[str, Any]:
         return messages.announcement(self._match())
 
     def _enter(self) -> dict[str, Any]:
         match = self._match()
         if match.player_for(self.user_id):  # A spectator takes no lock.
+            if match.is_starting and not self.brings_seed:  # Such a client's first view can hold its cards.
+                dealing.add_seed(self.match_id, self.user_id, "")
             match = presence.arrive(self.match_id, self.user_id, self.channel_name)
         return messages.announcement(match)

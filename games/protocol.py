@@ -1,6 +1,6 @@
 """What a browser may send on the table socket. docs/protocol.md describes each message."""
 
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import msgspec
 
@@ -31,4 +31,24 @@ class Chat(msgspec.Struct, tag="chat"):
     text: str = ""
 
 
-Message: TypeAlias = Play | Ping | Sync | History | TakeBack | Chat
+class Seed(msgspec.Struct, tag="seed"):
+    seed: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]
+
+
+class Pause(msgspec.Struct, tag="pause"):
+    paused: bool
+
+
+class Resign(msgspec.Struct, tag="resign"):
+    pass
+
+
+class OfferResignation(msgspec.Struct, tag="offer_resignation"):
+    offered: bool = True
+
+
+class Hint(msgspec.Struct, tag="hint"):
+    version: int
+
+
+Message: TypeAlias = Play | Ping | Sync | History | TakeBack | Chat | Seed | Pause | Resign | OfferResignation | Hint

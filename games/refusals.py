@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from accounts.refusals import Refusal
+from accounts.refusals import NotAllowed, Refusal
 
 
 class StaleVersion(Refusal):
@@ -16,6 +16,28 @@ class OutOfTurn(Refusal):
 class NoSuchMove(Refusal):
     code = "illegal_move"
     message = _("That move is not allowed.")
+
+
+class Paused(OutOfTurn):
+    message = _("The host has paused the game.")
+
+
+class SeatForfeited(OutOfTurn):
+    message = _("You have abandoned this match, and a bot is finishing it for you.")
+
+
+class HostOnly(NotAllowed):
+    message = _("Only the host can do that.")
+
+
+class SeatTaken(Refusal):
+    code = "seat_taken"
+    message = _("That seat is not free.")
+
+
+class AlreadyStarted(Refusal):
+    code = "already_started"
+    message = _("The game has already started.")
 
 
 class TooManyTables(Refusal):

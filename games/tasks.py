@@ -2,12 +2,22 @@
 
 from celery import shared_task
 
-from games.services import overdue, sweep
+from games.services import overdue, sweep, thinking
 
 
 @shared_task(name="games.attend")
 def attend(match_id: int, revision: int) -> None:
     overdue.attend(match_id, revision)
+
+
+@shared_task(name="games.think")
+def think(match_id: int, revision: int) -> None:
+    thinking.think(match_id, revision)
+
+
+@shared_task(name="games.hint")
+def hint(match_id: int, user_id: int, version: int) -> None:
+    thinking.send_hint(match_id, user_id, version)
 
 
 @shared_task(name="games.sweep")

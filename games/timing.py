@@ -12,6 +12,19 @@ BOTS_FILL_AFTER = timedelta(seconds=5)
 REMATCH_WAIT = timedelta(seconds=20)
 RECONNECT_GRACE = timedelta(seconds=10)  # A reload or a tunnel is not leaving.
 ABANDON_AFTER = timedelta(minutes=10)
+# Before the deal, for the browsers' seeds: from when one player is ready, and while nobody has come.
+SEEDS_WAIT = timedelta(seconds=2)
+FIRST_ARRIVAL_WAIT = timedelta(seconds=6)
+
+HOST_GRACE = timedelta(minutes=5)
+ROOM_LASTS = timedelta(days=1)
+PATIENCE = timedelta(days=30)  # Of a paused or clockless game.
+SHORT_CODE_LASTS = timedelta(hours=2)
+
+RANKED_ARRIVAL_WAIT = timedelta(seconds=30)
+RANKED_ABSENCE = timedelta(minutes=2)
+RANKED_CHOICES_MISSED = 3
+
 TIMEOUTS_BEFORE_STAND_IN = 2
 OUTAGE = timedelta(seconds=3)  # A gap this long between sweeps means that the site was down.
 

@@ -1,6 +1,21 @@
 from games.models.chat import ChatLine
-from games.models.match import Match, Player
+from games.models.match import Match
+from games.models.player import Player
+from games.models.private import SavedRules, ShortCode
 from games.models.record import Record, Turn
+from games.models.result import Pairing, Result, Tally
 from games.models.sweep import Sweep
 
-__all__ = ["ChatLine", "Match", "Player", "Record", "Sweep", "Turn"]
+__all__ = [
+    "ChatLine",
+    "Match",
+    "Pairing",
+    "Player",
+    "Record",
+    "Result",
+    "SavedRules",
+    "ShortCode",
+    "Sweep",
+    "Tally",
+    "Turn",
+]

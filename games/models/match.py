@@ -8,10 +8,10 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from games import codes, engine, timing, wording
+from games import codes, engine, timing
 from games.engine import shuffle, snapshot
+from games.models.player import Player
 
 
 def new_secret() -> bytes:
@@ -33,22 +33,37 @@ class Match(models.Model):
     class Kind(models.TextChoices):
         PUBLIC = "public"
         BOTS = "bots"
+        PRIVATE = "private"
+        RANKED = "ranked"
 
     class Status(models.TextChoices):
         WAITING = "waiting"
+        STARTING = "starting"  # The seats are fixed, and the browsers are sending their seeds.
         PLAYING = "playing"
         FINISHED = "finished"
         ABANDONED = "abandoned"
+        VOID = "void"  # Called off, through no fault of those who came.
+
+    class Level(models.TextChoices):
+        EASY = "easy"
+        MEDIUM = "medium"
+        HARD = "hard"
 
     code = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new_code, editable=False)
     kind = models.CharField(max_length=10, choices=Kind)
     rule_fields = models.JSONField()
-    turn_seconds = models.FloatField()
+    turn_seconds = models.FloatField(null=True, blank=True)  # None when the clock is off.
+    bot_level = models.CharField(max_length=10, choices=Level, default=Level.MEDIUM)
     rematch_of = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="rematch")
     # While a table waits for strangers: the options that they must have asked for.
     pool = models.CharField(max_length=60, blank=True)
     opened_from = models.CharField(max_length=32, blank=True, editable=False)  # A hash, cleared at the end.
 
+    host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    allow_spectators = models.BooleanField(default=True)
+    removed = models.JSONField(default=list, editable=False)  # Ids of the users whom the host has sent away.
+
+    terms = models.TextField(blank=True, editable=False)  # What the secret was committed to: `games.commitment`.
     secret = models.BinaryField(default=new_secret)
     seeds = models.JSONField(default=list, editable=False)
     shuffle_version = models.PositiveSmallIntegerField(default=shuffle.VERSION, editable=False)
@@ -56,6 +71,7 @@ class Match(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     snapshot = models.JSONField(null=True, editable=False)
     winner = models.PositiveSmallIntegerField(null=True, blank=True)
+    resigned = models.BooleanField(default=False)
     # `version` counts changes to the game. `revision` also counts comings and goings, which make no move stale.
     version = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)
@@ -63,9 +79,10 @@ class Match(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
-    # When the turn's clock runs out or, before the start, when bots fill the table.
+    # When the turn's clock runs out or, before the deal, how long the table waits.
     deadline = models.DateTimeField(null=True, blank=True)
     pause_ends_at = models.DateTimeField(null=True, blank=True)  # When a bot's or a forced move is made.
+    paused_at = models.DateTimeField(null=True, blank=True)
     deserted_at = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True)  # The next moment at which the server must act unasked.
 
@@ -107,11 +124,11 @@ class Match(models.Model):
         return snapshot.load_state(self.snapshot, self.rules, self.shuffler)
 
     @cached_property
-    def seats(self) -> dict[engine.Seat, "Player"]:
+    def seats(self) -> dict[engine.Seat, Player]:
         return {player.seat: player for player in self.players.select_related("user").order_by("seat")}
 
     @property
-    def humans(self) -> list["Player"]:
+    def humans(self) -> list[Player]:
         return [player for player in self.seats.values() if not player.is_bot]
 
     @property
@@ -122,7 +139,24 @@ class Match(models.Model):
     def is_waiting(self) -> bool:
         return self.status == self.Status.WAITING
 
-    def player_for(self, user_id: int | None) -> "Player | None":
+    @property
+    def is_starting(self) -> bool:
+        return self.status == self.Status.STARTING
+
+    @property
+    def is_private(self) -> bool:
+        return self.kind == self.Kind.PRIVATE
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.kind == self.Kind.RANKED
+
+    @property
+    def is_patient(self) -> bool:
+        """A paused or clockless game waits for its players, and hands no seat to a bot unasked."""
+        return self.paused_at is not None or self.turn_seconds is None
+
+    def player_for(self, user_id: int | None) -> Player | None:
         return next((player for player in self.humans if user_id and player.user_id == user_id), None)
 
     def advance(self, state: engine.State, events: Sequence[engine.Event], *, now: datetime) -> None:
@@ -130,38 +164,8 @@ class Match(models.Model):
         self.state = state
         self.snapshot = snapshot.dump_state(state)
         self.version += 1
-        begins = now + timing.settling(events)
-        self.deadline = begins + timedelta(seconds=self.turn_seconds)
+        self.start_clock(now + timing.settling(events))
+
+    def start_clock(self, begins: datetime) -> None:
+        self.deadline = begins + timedelta(seconds=self.turn_seconds) if self.turn_seconds else None
         self.pause_ends_at = begins + timing.bot_pause() * (timing.DESERTED_SLOWDOWN if self.deserted_at else 1)
-
-
-class Player(models.Model):
-    """Whoever has a seat in a match."""
-
-    match = models.ForeignKey(Match, models.CASCADE, related_name="players", db_index=False)
-    seat = models.PositiveSmallIntegerField()
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="seats")
-    is_bot = models.BooleanField(default=False)
-
-    held = models.BooleanField(default=False)  # A bot stands in until the owner returns.
-    timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
-    # The socket that last spoke for this seat. Unlike a count of sockets, it is not left wrong by a killed process.
-    socket = models.CharField(max_length=100, blank=True)
-    gone_at = models.DateTimeField(null=True, blank=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["match", "seat"], name="one_player_a_seat"),
-            models.UniqueConstraint(fields=["match", "user"], name="one_seat_a_user"),
-            models.CheckConstraint(condition=Q(seat__lt=4), name="four_seats"),
-            models.CheckConstraint(condition=Q(is_bot=False) | Q(user=None), name="a_bot_has_no_user"),
-        ]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def name(self) -> str:
-        if self.is_bot:
-            return str(wording.BOT_NAMES[self.seat])
-        return self.user.name if self.user else _("Former player")

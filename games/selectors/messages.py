@@ -1,6 +1,6 @@
 """The messages that a table's sockets are sent."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,10 +11,11 @@ from django.utils import timezone
 from accounts import nicknames
 from accounts.languages import in_every_language
 from accounts.models import User
-from games import engine, wire
+from games import commitment, engine, wire
 from games.engine.paths import with_paths
 from games.engine.turns import opening_board
 from games.models import ChatLine, Match, Player
+from games.selectors import access
 
 LOG_TURNS = 54  # No shuffle lasts longer.
 CHAT_LINES = 50
@@ -41,17 +42,18 @@ def announcement(match: Match, events: Sequence[engine.Event] = ()) -> dict[str,
                 "user": player.user_id,
                 "seat": player.seat,
                 "unattended": not (player.socket or match.ended_at),
+                "seed_wanted": match.is_starting and not player.seed_settled,
                 "view": view(player.seat),
             }
             for player in match.humans
             if player.user_id
         ],
-        "spectator": view(None),
+        "spectator": view(None) if access.is_open(match) else None,
         "table": _encode({"type": "table", "version": match.version, **table}),
     }
 
 
-def history(match: Match, seat: engine.Seat | None) -> dict[str, Any]:
+def history(match: Match, seat: engine.Seat | None, *, unheard: Collection[int] = ()) -> dict[str, Any]:
     """What a page that has just connected has missed: the moves since the shuffle, and the latest chat."""
     log: list[dict[str, Any]] = []
     for facts in reversed(match.turns.order_by("-version").values_list("facts", flat=True)[:LOG_TURNS]):
@@ -60,7 +62,7 @@ def history(match: Match, seat: engine.Seat | None) -> dict[str, Any]:
                 log.append(with_paths(fact, match.rules.gates))
             elif fact.get("shuffled"):
                 log.clear()
-    lines = match.chat.select_related("author").order_by("-pk")
+    lines = match.chat.select_related("author").exclude(author__in=unheard).order_by("-pk")
     if seat is not None:
         lines = lines.exclude(seat=None)
     return {
@@ -68,6 +70,7 @@ def history(match: Match, seat: engine.Seat | None) -> dict[str, Any]:
         "version": match.version,
         "release": staticfiles_storage.url(""),
         "log": log,
+        "commitment": commitment_fields(match) if match.terms else None,
         "chat": [chat_line(line) for line in reversed(lines[:CHAT_LINES])],
     }
 
@@ -84,13 +87,22 @@ def chat_line(line: ChatLine) -> dict[str, Any]:
     }
 
 
+def commitment_fields(match: Match) -> dict[str, str]:
+    return {"terms": match.terms, "digest": commitment.digest(bytes(match.secret), match.terms)}
+
+
 def seat_fields(player: Player) -> dict[str, Any]:
     return {
         "player": player.user_id,
         "name": _user_names(player.user) if player.user else _seat_names(player.seat, is_bot=player.is_bot),
+        "avatar": player.user.avatar_url if player.user else None,
+        "profile": player.user.get_absolute_url() or None if player.user else None,
         "bot": player.is_bot,
         "held": player.held,
         "away": player.gone_at is not None,
+        "abandoned": player.abandoned or None,
+        "offers_resignation": player.offers_resignation,
+        "rating": player.rating,
     }
 
 
@@ -105,11 +117,17 @@ def _table_fields(match: Match) -> dict[str, Any]:
     """What everyone may know about the table, as against the game."""
     left = match.deadline and round(max(0.0, (match.deadline - timezone.now()).total_seconds()), 2)
     rematch = Match.objects.filter(rematch_of=match).first() if match.ended_at else None
+    host = match.player_for(match.host_id)
     return {
         "revision": match.revision,
         "status": match.status,
         "seats": [seat_fields(match.seats[seat]) if seat in match.seats else None for seat in engine.SEATS],
-        "clock": None if left is None else {"left": left, "total": match.turn_seconds},
+        "clock": None if left is None or match.paused_at else {"left": left, "total": match.turn_seconds},
+        "kind": match.kind,
+        "host": host.seat if host else None,
+        "paused": match.paused_at is not None,
+        "resigned": match.resigned,
+        "commitment": commitment_fields(match) if match.is_starting else None,
         "rematch": [player.seat for player in rematch.humans] if rematch else [],
     }
 

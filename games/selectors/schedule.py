@@ -17,31 +17,77 @@ class By(StrEnum):
     FORCED = "forced"
 
 
-def automatic_move(match: Match) -> tuple[By, datetime]:
+def automatic_move(match: Match) -> tuple[By, datetime] | None:
     """How and when this turn will be played if its owner does nothing."""
-    assert match.deadline
+    if not match.is_playing or match.paused_at or (match.is_patient and match.deserted_at):
+        return None
     assert match.pause_ends_at
     player = match.seats[match.state.turn]
-    expiry = match.deadline + timing.NETWORK_GRACE
+    expiry = match.deadline and match.deadline + timing.NETWORK_GRACE
     if player.is_bot:
         return By.BOT, match.pause_ends_at
     if player.held:
         return By.STAND_IN, match.pause_ends_at
-    if len(engine.legal_moves(match.state)) == 1:
-        return By.FORCED, min(match.pause_ends_at, expiry)
-    return By.CLOCK, expiry
+    if _is_forced(match):
+        return By.FORCED, min(match.pause_ends_at, expiry or match.pause_ends_at)
+    return (By.CLOCK, expiry) if expiry else None
 
 
-def stand_in_at(player: Player) -> datetime | None:
-    return player.gone_at + timing.RECONNECT_GRACE if player.gone_at and not player.held else None
+def stand_in_at(match: Match, player: Player) -> datetime | None:
+    """In ranked play the clock runs for an absent player instead: a quick bot would use up their missed choices."""
+    if not (match.is_playing and player.gone_at) or player.held or match.is_patient or match.is_ranked:
+        return None
+    return player.gone_at + timing.RECONNECT_GRACE
+
+
+def forfeit_at(match: Match, player: Player) -> datetime | None:
+    if match.is_ranked and match.is_playing and player.gone_at and not player.abandoned:
+        return player.gone_at + timing.RANKED_ABSENCE
+    return None
+
+
+def heir(match: Match) -> Player | None:
+    """Who would host a private table next: whoever is present and sat down first."""
+    others = [player for player in match.humans if player.is_present and player.user_id != match.host_id]
+    return min(others, key=lambda player: player.pk, default=None)
+
+
+def host_passes_at(match: Match) -> datetime | None:
+    if not (match.is_private and heir(match)):
+        return None
+    host = match.player_for(match.host_id)
+    return match.created_at if host is None else host.gone_at and host.gone_at + timing.HOST_GRACE
 
 
 def abandon_at(match: Match) -> datetime | None:
+    if match.is_waiting and match.is_private:
+        return match.created_at + timing.ROOM_LASTS
+    if not match.is_playing or match.is_ranked:  # Bots play a ranked match out, since it must have a result.
+        return None
+    if match.is_patient:
+        waiting_since = match.paused_at or match.pause_ends_at
+        return waiting_since and waiting_since + timing.PATIENCE
     return match.deserted_at and match.deserted_at + timing.ABANDON_AFTER
 
 
+def housekeeping_at(match: Match) -> datetime | None:
+    """The next moment for anything but a move."""
+    moments = [None if match.is_playing else match.deadline, abandon_at(match), host_passes_at(match)]
+    for player in match.humans:
+        moments += [stand_in_at(match, player), forfeit_at(match, player)]
+    return min(filter(None, moments), default=None)
+
+
 def due_at(match: Match) -> datetime | None:
-    if not match.is_playing:
-        return match.deadline
-    moments = [automatic_move(match)[1], abandon_at(match), *map(stand_in_at, match.humans)]
-    return min(moment for moment in moments if moment)
+    if match.ended_at:
+        return None
+    move = automatic_move(match)
+    return min(filter(None, [move and move[1], housekeeping_at(match)]), default=None)
+
+
+def _is_forced(match: Match) -> bool:
+    """A prompt move shows that the rest of the hand is dead, so ranked play makes only a last card unasked."""
+    state = match.state
+    if match.is_ranked and len(state.hands[state.turn]) > 1:
+        return False
+    return len(engine.legal_moves(state)) == 1

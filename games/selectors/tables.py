@@ -1,6 +1,9 @@
 """Finding tables."""
 
+from datetime import timedelta
+
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.utils import timezone
 
 from accounts.models import User
 from games import codes
@@ -16,14 +19,16 @@ def in_progress(user: User) -> QuerySet[Match]:
 
 
 def live_public() -> QuerySet[Match]:
-    playing = Match.objects.live().filter(kind=Match.Kind.PUBLIC, status=Match.Status.PLAYING, deserted_at=None)
+    kinds = [Match.Kind.PUBLIC, Match.Kind.RANKED]
+    playing = Match.objects.live().filter(kind__in=kinds, status=Match.Status.PLAYING, deserted_at=None)
     return playing.order_by("-created_at")
 
 
 def empty_tables_opened_from(address: str) -> int:
     """Tables with nobody connected. A crowd behind one address sits at its tables; a script does not."""
+    lately = timezone.now() - timedelta(hours=1)  # A private game can wait for weeks with nobody at it.
     present = Player.objects.filter(match=OuterRef("pk")).exclude(socket="")
-    return Match.objects.live().filter(~Exists(present), opened_from=address).count()
+    return Match.objects.live().filter(~Exists(present), opened_from=address, created_at__gt=lately).count()
 
 
 def with_seats(matches: QuerySet[Match]) -> list[Match]:

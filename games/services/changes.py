@@ -1,7 +1,7 @@
 """The last step of every change to a match: store it and, once that has committed, tell the table."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from celery import current_app
 from django.db import transaction
@@ -45,6 +45,6 @@ def _worth_a_countdown(match: Match) -> bool:
     """A clock seldom runs out, so it is left to the sweep. A pause always does, and must be prompt."""
     if match.due_at is None:
         return False
-    if match.is_waiting:
-        return match.due_at - timezone.now() <= timing.BOTS_FILL_AFTER + timedelta(seconds=1)
+    if not match.is_playing:
+        return match.due_at - timezone.now() <= timing.FIRST_ARRIVAL_WAIT
     return match.due_at == match.pause_ends_at

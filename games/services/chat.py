@@ -11,7 +11,8 @@ from accounts.sockets.publishing import publish
 from accounts.text import one_line
 from games.models import ChatLine, Match
 from games.phrases import EMOJI, PHRASES
-from games.selectors import messages
+from games.selectors import access, messages
+from games.signals import about_to_chat
 
 MOST_LINES = 5
 WITHIN = timedelta(seconds=10)
@@ -25,8 +26,11 @@ def say(match_id: int, user_id: int | None, *, phrase: str = "", text: str = "")
         raise NotAllowed(_("Play a game or sign in to join the chat."))
     match = Match.objects.get(pk=match_id)
     text = one_line(text)
-    _check(author, phrase, text)
     player = match.player_for(author.pk)
+    if not (player or access.is_open(match)):
+        raise NotAllowed
+    _check(author, match, phrase, text)
+    about_to_chat.send(ChatLine, author=author, match=match, text=text)
     seat = player.seat if player else None
     line = ChatLine.objects.create(
         match=match, author=author, seat=seat, phrase=phrase, text=text, version=match.version
@@ -35,9 +39,11 @@ def say(match_id: int, user_id: int | None, *, phrase: str = "", text: str = "")
     transaction.on_commit(partial(publish, messages.group_of(match_id), message))
 
 
-def _check(author: User, phrase: str, text: str) -> None:
+def _check(author: User, match: Match, phrase: str, text: str) -> None:
     if bool(phrase) == bool(text) or (phrase and phrase not in PHRASES and phrase not in EMOJI):
         raise BadMessage
+    if text and match.is_ranked:
+        raise NotAllowed(_("Ranked tables have ready-made phrases only."))
     if text and author.is_guest:
         raise NotAllowed(_("Sign in to write your own messages."))
     if len(text) > ChatLine.LONGEST:

@@ -1,19 +1,14 @@
 """Everything that the server does at a table unasked: bots, forced moves, clocks, absences and late starts."""
 
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
-from games import engine
-from games.bots import heuristic
-from games.models import Match
-from games.refusals import StaleVersion
+from games.models import Match, Player
 from games.selectors import schedule
-from games.services import endings, seating
+from games.services import attendance, dealing, endings, hosting, seating, thinking
 from games.services.changes import store
-from games.services.turns import play_move
 
 _TIMER_SLACK = timedelta(milliseconds=50)  # A countdown can fire a shade early.
 
@@ -22,22 +17,13 @@ def attend(match_id: int, revision: int) -> None:
     """Do what is due, unless the match has changed since `revision`. So it is safe to call twice, or late."""
     match = Match.objects.filter(pk=match_id, revision=revision).first()
     now = timezone.now() + _TIMER_SLACK
-    if match is None or match.due_at is None or match.due_at > now:
+    if match is None or not _has_come(match.due_at, now):
         return
-    if match.is_playing:
-        by, moment = schedule.automatic_move(match)
-        if moment <= match.due_at:
-            _move_for(match, by)
-            return
-    _keep_house(match_id, revision, now)
-
-
-def _move_for(match: Match, by: schedule.By) -> None:
-    """The bot thinks before the lock is taken, so that it holds nobody up."""
-    seat = match.state.turn
-    move_id = heuristic.choose(engine.seat_view(match.state, seat))
-    with suppress(StaleVersion):
-        play_move(match.pk, seat=seat, version=match.version, move_id=move_id, by=by, revision=match.revision)
+    move = schedule.automatic_move(match)
+    if move and move[1] == match.due_at:
+        thinking.move_for(match, move[0])
+    else:
+        _keep_house(match_id, revision, now)
 
 
 @transaction.atomic
@@ -45,13 +31,27 @@ def _keep_house(match_id: int, revision: int, now: datetime) -> None:
     match = Match.objects.lock(match_id)
     if match.revision != revision:
         return
-    if match.is_waiting:
-        seating.start(match)
-    elif (moment := schedule.abandon_at(match)) and moment <= now:
+    if _has_come(schedule.abandon_at(match), now):
         endings.end(match, winner=None)
+    elif match.is_waiting and _has_come(match.deadline, now):
+        seating.start(match)
+    elif match.is_starting and _has_come(match.deadline, now):
+        dealing.stop_waiting(match)
     else:
-        for player in match.humans:
-            if (moment := schedule.stand_in_at(player)) and moment <= now:
-                player.held = True
-                player.save(update_fields=["held"])
+        _see_to_absences(match, now)
         store(match)
+
+
+def _see_to_absences(match: Match, now: datetime) -> None:
+    if _has_come(schedule.host_passes_at(match), now):
+        hosting.pass_on(match)
+    for player in match.humans:
+        if _has_come(schedule.forfeit_at(match, player), now):
+            attendance.forfeit(player, Player.Abandoned.AWAY)
+        elif _has_come(schedule.stand_in_at(match, player), now):
+            player.held = True
+            player.save(update_fields=["held"])
+
+
+def _has_come(moment: datetime | None, now: datetime) -> bool:
+    return moment is not None and moment <= now

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Match, Player
-from games.services import endings
+from games.services import dealing, endings, hosting
 from games.services.changes import store
 
 _FIELDS = ["socket", "gone_at", "held", "timeouts"]
@@ -16,8 +16,10 @@ def arrive(match_id: int, user_id: int | None, socket: str) -> Match:
     match = Match.objects.lock(match_id)
     if (player := match.player_for(user_id)) and not match.ended_at:
         player.socket, player.gone_at = socket, None
-        if player.held:
+        if player.held and not player.abandoned:
             player.held, player.timeouts = False, 0
+        if match.is_starting:
+            dealing.note_arrival(match)
         _save(match, player)
     return match
 
@@ -47,11 +49,13 @@ def leave(match_id: int, user_id: int | None) -> None:
     player = match.player_for(user_id)
     if player is None or match.ended_at:
         return
-    if match.is_playing:
+    if match.is_waiting:
+        match.seats.pop(player.seat).delete()
+    else:
         player.held = True
-        _save(match, player)
-        return
-    match.seats.pop(player.seat).delete()
+        player.save(update_fields=["held"])
+    if match.host_id == user_id:
+        hosting.pass_on(match)
     store(match) if match.humans else endings.end(match, winner=None)
 
 

@@ -1,5 +1,6 @@
 """Opening tables, sitting down at them, and starting."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -10,13 +11,14 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.refusals import NotAllowed
+from accounts.selectors.blocks import blocked_ids, estranged_ids
 from games import engine, timing
 from games.engine.snapshot import dump_rules
 from games.models import Match, Player
-from games.refusals import TooManyTables
+from games.refusals import SeatTaken, TooManyTables
 from games.selectors import tables
+from games.services import dealing
 from games.services.changes import store
-from games.services.turns import record_turn
 
 MOST_TABLES = 20  # In progress, for one player.
 
@@ -27,9 +29,11 @@ def check_address(address: str) -> None:
 
 
 @transaction.atomic
-def play_bots(user: User, rules: engine.RuleSet, turn_seconds: float, *, address: str = "") -> Match:
+def play_bots(
+    user: User, rules: engine.RuleSet, turn_seconds: float, *, address: str = "", level: str = Match.Level.MEDIUM
+) -> Match:
     check_room(user, address)
-    match = open_table(Match.Kind.BOTS, rules, turn_seconds, address)
+    match = open_table(Match.Kind.BOTS, rules, turn_seconds, address, bot_level=level)
     sit(match, user, seat=0)
     start(match)
     return match
@@ -40,62 +44,51 @@ def play_now(user: User, rules: engine.RuleSet, turn_seconds: float, *, address:
     """Join the table that is waiting for these options, or open it."""
     check_room(user, address)
     pool = f"{rules.name}:{rules.rounds_to_win}:{rules.quick_start}:{turn_seconds}"
-    while not (match := Match.objects.select_for_update().exclude(pool="").filter(pool=pool).first()):
-        try:
-            with transaction.atomic():
-                open_table(Match.Kind.PUBLIC, rules, turn_seconds, address, wait=timing.BOTS_FILL_AFTER, pool=pool)
-        except IntegrityError:
-            continue  # Somebody else opened it in the same instant.
-    if not match.player_for(user.pk):
-        sit(match, user, seat=min(set(engine.SEATS) - set(match.seats)))
-        start(match) if len(match.seats) == len(engine.SEATS) else store(match)
+    while True:
+        match = _waiting_table(pool, rules, turn_seconds, address)
+        if match.player_for(user.pk):
+            return match
+        if (seat := _seat_among_strangers(match, user)) is not None:
+            break
+        start(match)  # It has no seat for this player, who waits at the next.
+    sit(match, user, seat=seat)
+    start(match) if len(match.seats) == len(engine.SEATS) else store(match)
     return match
 
 
-@transaction.atomic
-def join_rematch(match_id: int, user: User, *, address: str = "") -> Match:
-    """Take the same seat at the table that follows this one. It starts when everyone has, or after a wait."""
-    check_room(user, address)
-    previous = Match.objects.lock(match_id)
-    player = previous.player_for(user.pk)
-    if not (player and previous.ended_at):
-        raise NotAllowed(_("Only the players of a match that has ended can ask for a rematch."))
-    match = Match.objects.select_for_update().filter(rematch_of=previous).first()
-    if match and match.ended_at:  # That one came and went without this player.
-        Match.objects.filter(pk=match.pk).update(rematch_of=None)
-        match = None
-    match = match or open_table(
-        previous.kind, previous.rules, previous.turn_seconds, address, wait=timing.REMATCH_WAIT, rematch_of=previous
-    )
-    if not match.player_for(user.pk):
-        sit(match, user, seat=player.seat)
-        expected = {other.seat for other in previous.humans if other.user_id and not other.held}
-        start(match) if match.is_waiting and expected <= set(match.seats) else store(match)
-        store(previous)
+def start_ranked(users: Sequence[User], rules: engine.RuleSet, ratings: Sequence[dict[str, Any]]) -> Match:
+    """Seat four matched players in order, inside the caller's transaction. See `Player.rating` for `ratings`."""
+    match = open_table(Match.Kind.RANKED, rules, timing.turn_seconds("normal"), "")
+    for seat, (user, rating) in enumerate(zip(users, ratings, strict=True)):
+        match.seats[seat] = Player.objects.create(match=match, seat=seat, user=user, rating=rating)
+    start(match)
     return match
 
 
 def start(match: Match) -> None:
-    """Fill the empty seats of a locked table with bots, and deal."""
+    """Fill the empty seats of a locked table with bots, and make ready to deal."""
     bots = [Player(match=match, seat=seat, is_bot=True) for seat in engine.SEATS if seat not in match.seats]
-    match.seats.update({bot.seat: bot for bot in Player.objects.bulk_create(bots)})
-    now = timezone.now()
-    match.status, match.started_at, match.pool = Match.Status.PLAYING, now, ""
-    state, events = engine.new_match(match.rules, match.shuffler)
-    match.advance(state, events, now=now)
-    record_turn(match, events, now)
-    store(match, events, also=["status", "started_at", "pool"])
+    match.seats = dict(sorted((match.seats | {bot.seat: bot for bot in Player.objects.bulk_create(bots)}).items()))
+    dealing.commit(match)
 
 
 def sit(match: Match, user: User, *, seat: engine.Seat) -> None:
     """Take a seat of a locked table that is empty or a bot's."""
     player = match.seats.setdefault(seat, Player(match=match, seat=seat))
     player.user, player.is_bot = user, False
+    if match.is_private:  # Away until a page connects, so that a host who never comes is replaced.
+        player.gone_at = timezone.now()
     player.save()
 
 
 def open_table(
-    kind: str, rules: engine.RuleSet, turn_seconds: float, address: str, *, wait: timedelta | None = None, **fields: Any
+    kind: str,
+    rules: engine.RuleSet,
+    turn_seconds: float | None,
+    address: str,
+    *,
+    wait: timedelta | None = None,
+    **fields: Any,
 ) -> Match:
     return Match.objects.create(
         kind=kind,
@@ -115,3 +108,28 @@ def check_room(user: User, address: str) -> None:
         raise TooManyTables
     if playing:
         check_address(address)
+
+
+def check_welcome(match: Match, user: User) -> None:
+    """A block is silent, so the answer is the same as for a seat that somebody has just taken."""
+    if user.pk in match.removed:
+        raise NotAllowed(_("The host has removed you from this table."))
+    if match.host_id and user.pk in blocked_ids(match.host_id):
+        raise SeatTaken
+
+
+def _waiting_table(pool: str, rules: engine.RuleSet, turn_seconds: float, address: str) -> Match:
+    while not (match := Match.objects.select_for_update().exclude(pool="").filter(pool=pool).first()):
+        try:
+            with transaction.atomic():
+                open_table(Match.Kind.PUBLIC, rules, turn_seconds, address, wait=timing.BOTS_FILL_AFTER, pool=pool)
+        except IntegrityError:
+            continue  # Somebody else opened it in the same instant.
+    return match
+
+
+def _seat_among_strangers(match: Match, user: User) -> engine.Seat | None:
+    """The first free seat whose partner has no block with this user."""
+    estranged = estranged_ids(user.pk)
+    barred = {engine.partner_of(player.seat) for player in match.humans if player.user_id in estranged}
+    return min(set(engine.SEATS) - set(match.seats) - barred, default=None)

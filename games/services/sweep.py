@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games import timing
 from games.models import Match, Sweep
+from games.services import dealing
 from games.services.changes import store, wake
 
 logger = logging.getLogger(__name__)
@@ -39,10 +40,12 @@ def _note_run() -> datetime:
 def _forgive(match_id: int, *, since: datetime, now: datetime) -> None:
     """Give back the time that the site was down, and a little more in which to reconnect."""
     match = Match.objects.lock(match_id)
-    if not match.is_playing:
+    if match.ended_at:
         return
     gap = now - since
-    if match.deadline:
+    if match.is_starting:
+        match.deadline = now + dealing.arrival_wait(match)
+    elif match.is_playing and match.deadline and match.turn_seconds:
         whole_turn = now + timedelta(seconds=match.turn_seconds)
         match.deadline = max(match.deadline, min(max(match.deadline + gap, now) + timing.OUTAGE, whole_turn))
     if match.deserted_at:

@@ -6,12 +6,13 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from games import engine, timing
+from games import engine
 from games.engine.facts import facts_of
-from games.models import Match, Player, Turn
-from games.refusals import NoSuchMove, OutOfTurn, StaleVersion
+from games.models import Match, Turn
+from games.refusals import NoSuchMove, OutOfTurn, Paused, SeatForfeited, StaleVersion
 from games.selectors.schedule import By
 from games.services import endings
+from games.services.attendance import note_attendance
 from games.services.changes import store
 
 
@@ -28,6 +29,10 @@ def play_move(
         raise StaleVersion
     if not match.is_playing:
         raise OutOfTurn
+    if match.paused_at:
+        raise Paused
+    if by is By.PLAYER and match.seats[seat].abandoned:
+        raise SeatForfeited
     try:
         state, events = engine.play(match.state, seat, move_id)
     except engine.NotYourTurn as error:
@@ -35,7 +40,7 @@ def play_move(
     except engine.IllegalMove as error:
         raise NoSuchMove from error
     now = timezone.now()
-    _note_attendance(match.seats[seat], by)
+    note_attendance(match, seat, by)
     match.advance(state, events, now=now)
     record_turn(match, events, now, by=by.value)
     if state.winner is None:
@@ -49,14 +54,3 @@ def record_turn(match: Match, events: Sequence[engine.Event], now: datetime, **n
     facts = facts_of(events)
     facts[0] |= {**notes, "at": int((now - match.started_at).total_seconds())}
     Turn.objects.create(match=match, version=match.version, facts=facts)
-
-
-def _note_attendance(player: Player, by: By) -> None:
-    if by is By.CLOCK:
-        player.timeouts += 1
-        player.held = player.timeouts >= timing.TIMEOUTS_BEFORE_STAND_IN
-    elif by is By.PLAYER and (player.timeouts or player.held):
-        player.timeouts, player.held = 0, False
-    else:
-        return
-    player.save(update_fields=["timeouts", "held"])

@@ -12,7 +12,7 @@ from accounts.refusals import BadMessage, NotAllowed
 from accounts.services.guests import user_or_new_guest
 from games.forms import NewGameForm
 from games.models import Match
-from games.services import presence, seating
+from games.services import presence, rematches, seating
 from games.views.finding import at_table
 
 
@@ -31,7 +31,7 @@ def play_now(request: HttpRequest) -> HttpResponse:
 def rematch(request: HttpRequest, match: Match) -> HttpResponse:
     if not isinstance(request.user, User):
         raise NotAllowed
-    return redirect(seating.join_rematch(match.pk, request.user, address=address_hash(request)))
+    return redirect(rematches.join(match.pk, request.user, address=address_hash(request)))
 
 
 @require_POST

@@ -35,7 +35,7 @@ def table(request: HttpRequest, match: Match) -> HttpResponse:
         "phrases": phrases.PHRASES,
         "emoji": phrases.EMOJI,
         "can_chat": user is not None,
-        "can_type": user is not None and not user.is_guest,
+        "can_type": user is not None and not user.is_guest and not match.is_ranked,
     }
     return render(request, "games/table.html", context)
 

@@ -9,7 +9,7 @@ from accounts.services.guests import create_guest
 from games import engine
 from games.engine.notation import read_board
 from games.models import Match
-from games.services import changes, seating, turns
+from games.services import changes, dealing, seating, turns
 
 
 def new_match(*users, rules=engine.CLASSIC, kind=Match.Kind.PUBLIC, seed=1, turn_seconds=25, **options):
@@ -19,7 +19,11 @@ def new_match(*users, rules=engine.CLASSIC, kind=Match.Kind.PUBLIC, seed=1, turn
     for seat, user in enumerate(users or [create_guest()]):
         if user:
             seating.sit(match, user, seat=seat)
+    if match.is_private:
+        match.host, match.allow_spectators = match.humans[0].user, False
+        match.save()
     seating.start(match)
+    dealing.deal(match)
     return fresh(match)
 
 

@@ -1,0 +1,70 @@
+"""From a full table to the first deal: the server commits to its secret, and only then takes the players' seeds."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from games import commitment, engine, timing
+from games.models import Match, Player
+from games.services import attendance, endings
+from games.services.changes import store
+from games.services.turns import record_turn
+
+
+def commit(match: Match) -> None:
+    """Fix the seats and rules of a locked table whose four seats are filled."""
+    match.status, match.pool = Match.Status.STARTING, ""
+    match.terms = commitment.terms(match.code, match.rule_fields, [match.seats[seat].user_id for seat in engine.SEATS])
+    match.deadline = timezone.now() + arrival_wait(match)
+    store(match, also=["status", "pool", "terms"])
+
+
+def arrival_wait(match: Match) -> timedelta:
+    return timing.RANKED_ARRIVAL_WAIT if match.is_ranked else timing.FIRST_ARRIVAL_WAIT
+
+
+def note_arrival(match: Match) -> None:
+    """Somebody is now waiting to play, so the rest get only a moment more. A ranked match needs all four."""
+    assert match.deadline
+    if not (match.is_ranked and _missing(match)):
+        match.deadline = min(match.deadline, timezone.now() + timing.SEEDS_WAIT)
+
+
+@transaction.atomic
+def add_seed(match_id: int, user_id: int | None, seed: str) -> None:
+    """Take a seat's first seed, or its word that it has none. A late or second one changes nothing."""
+    match = Match.objects.lock(match_id)
+    player = match.player_for(user_id)
+    if player is None or player.seed_settled or not match.is_starting:
+        return
+    player.seed, player.seed_settled = seed, True
+    player.save(update_fields=["seed", "seed_settled"])
+    if all(other.seed_settled for other in match.humans):
+        deal(match)
+    else:
+        note_arrival(match)
+        store(match)
+
+
+def stop_waiting(match: Match) -> None:
+    if not (match.is_ranked and (missing := _missing(match))):
+        deal(match)
+        return
+    for player in missing:
+        attendance.forfeit(player, Player.Abandoned.NO_SHOW)
+    endings.end(match, winner=None, void=True)
+
+
+def deal(match: Match) -> None:
+    now = timezone.now()
+    match.status, match.started_at = Match.Status.PLAYING, now
+    match.seeds = [match.seats[seat].seed for seat in engine.SEATS]
+    state, events = engine.new_match(match.rules, match.shuffler)
+    match.advance(state, events, now=now)
+    record_turn(match, events, now)
+    store(match, events, also=["status", "started_at", "seeds"])
+
+
+def _missing(match: Match) -> list[Player]:
+    return [player for player in match.humans if not (player.socket or player.gone_at or player.seed_settled)]

@@ -1,0 +1,49 @@
+"""The host of a private table: who it is, and what they may do while the game is on."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.refusals import NotAllowed
+from games.models import Match
+from games.refusals import HostOnly
+from games.selectors import schedule
+from games.services.changes import store
+
+
+def lock_as_host(match_id: int, user_id: int | None) -> Match:
+    match = Match.objects.lock(match_id)
+    if user_id is None or match.host_id != user_id:
+        raise HostOnly
+    if match.ended_at:
+        raise NotAllowed(_("This table has closed."))
+    return match
+
+
+def pass_on(match: Match) -> None:
+    """Give a locked table to its heir. With nobody present, it goes to whoever comes first."""
+    heir = schedule.heir(match)
+    match.host_id = heir.user_id if heir else None
+    match.save(update_fields=["host"])
+
+
+@transaction.atomic
+def set_paused(match_id: int, user_id: int | None, *, paused: bool) -> None:
+    match, now = lock_as_host(match_id, user_id), timezone.now()
+    if not match.is_playing or paused == bool(match.paused_at):
+        return
+    match.paused_at = now if paused else None
+    if not paused:  # Everyone starts afresh: a whole turn, and time to reconnect.
+        match.deserted_at = None
+        match.start_clock(now)
+        for player in match.humans:
+            player.gone_at = player.gone_at and now
+            player.save(update_fields=["gone_at"])
+    store(match, also=["paused_at"])
+
+
+@transaction.atomic
+def set_spectators(match_id: int, user_id: int | None, *, allowed: bool) -> None:
+    match = lock_as_host(match_id, user_id)
+    match.allow_spectators = allowed
+    store(match, also=["allow_spectators"])

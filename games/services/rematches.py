@@ -1,0 +1,67 @@
+"""Playing again, with the same partners and colours."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.refusals import NotAllowed
+from games import engine, timing
+from games.models import Match, Player
+from games.refusals import SeatTaken
+from games.services import seating
+from games.services.changes import store
+
+
+@transaction.atomic
+def join(match_id: int, user: User, *, address: str = "") -> Match:
+    """Take the same seat at the table that follows this one. It starts by itself when everyone has."""
+    seating.check_room(user, address)
+    previous = Match.objects.lock(match_id)
+    player = previous.player_for(user.pk)
+    if not (player and previous.ended_at):
+        raise NotAllowed(_("Only the players of a match that has ended can ask for a rematch."))
+    match = Match.objects.select_for_update().filter(rematch_of=previous).first()
+    if match and match.ended_at:  # That one came and went without this player.
+        Match.objects.filter(pk=match.pk).update(rematch_of=None)
+        match = None
+    match = match or _open(previous, user, address)
+    if match.player_for(user.pk):
+        return match
+    seating.check_welcome(match, user)
+    seating.sit(match, user, seat=_seat_for(match, player.seat))
+    if match.is_waiting and previous.host_id == user.pk:
+        match.host = user
+        match.save(update_fields=["host"])
+    expected = {other.user_id for other in previous.humans if other.user_id and not other.held}
+    is_complete = match.is_waiting and expected <= {other.user_id for other in match.humans}
+    seating.start(match) if is_complete else store(match)
+    store(previous)
+    return match
+
+
+def _open(previous: Match, user: User, address: str) -> Match:
+    """Friends wait for each other as long as they like. Four strangers who meet again by choice are not rated."""
+    same: dict[str, Any] = {
+        "rematch_of": previous,
+        "bot_level": previous.bot_level,
+        "allow_spectators": previous.allow_spectators,
+    }
+    rules, seconds = previous.rules, previous.turn_seconds
+    if not (previous.is_private or previous.is_ranked):
+        return seating.open_table(previous.kind, rules, seconds, address, wait=timing.REMATCH_WAIT, **same)
+    match = seating.open_table(Match.Kind.PRIVATE, rules, seconds, address, host=user, removed=previous.removed, **same)
+    Player.objects.bulk_create(
+        Player(match=match, seat=seat, is_bot=True) for seat, player in previous.seats.items() if player.is_bot
+    )
+    return match
+
+
+def _seat_for(match: Match, old: engine.Seat) -> engine.Seat:
+    """Their old seat, unless somebody has taken it in the waiting room."""
+    taken = {player.seat for player in match.humans}
+    for seat in (old, *engine.SEATS):
+        if seat not in taken:
+            return seat
+    raise SeatTaken

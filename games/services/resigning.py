@@ -1,0 +1,53 @@
+"""Giving up a ranked match: alone, which is abandoning it, or with one's partner, which is an ordinary loss."""
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from accounts.refusals import NotAllowed
+from games import engine
+from games.models import Match, Player
+from games.refusals import SeatForfeited
+from games.services import attendance, endings
+from games.services.changes import store
+
+
+@transaction.atomic
+def offer(match_id: int, user_id: int | None, *, offered: bool = True) -> None:
+    """Offer or agree to resign. With `offered` false, withdraw the offer or turn down the partner's."""
+    match, player, partner = _team(match_id, user_id)
+    if offered and _is_willing(partner):
+        _concede(match, player)
+        return
+    player.offers_resignation, partner.offers_resignation = offered, False
+    Player.objects.bulk_update([player, partner], ["offers_resignation"])
+    store(match)
+
+
+@transaction.atomic
+def resign_alone(match_id: int, user_id: int | None) -> None:
+    match, player, partner = _team(match_id, user_id)
+    if _is_willing(partner):
+        _concede(match, player)
+    else:
+        attendance.forfeit(player, Player.Abandoned.RESIGNED)
+        store(match)
+
+
+def _team(match_id: int, user_id: int | None) -> tuple[Match, Player, Player]:
+    match = Match.objects.lock(match_id)
+    player = match.player_for(user_id)
+    if not (player and match.is_ranked and match.is_playing):
+        raise NotAllowed(_("Only the players of a ranked match in progress can resign."))
+    if player.abandoned:
+        raise SeatForfeited
+    return match, player, match.seats[engine.partner_of(player.seat)]
+
+
+def _is_willing(partner: Player) -> bool:
+    """A partner who has walked out has no say."""
+    return partner.offers_resignation or bool(partner.abandoned)
+
+
+def _concede(match: Match, player: Player) -> None:
+    match.resigned = True
+    endings.end(match, winner=1 - engine.team_of(player.seat))

@@ -1,0 +1,107 @@
+"""Keeping each player's results, and the totals that follow from them."""
+
+from collections.abc import Iterable
+from itertools import permutations
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import User
+from games import engine
+from games.models import Match, Pairing, Result, Tally
+from games.replaying import casualties
+from games.selectors.access import is_listed_for
+
+
+def note_results(match: Match) -> None:
+    """Called in the transaction that ends a match. A table that never started leaves nothing."""
+    if not match.started_at:
+        return
+    results = results_of(match)
+    if match.winner is not None:
+        overall = _lock_tallies(result.user_id for result in results)
+        for result in results:
+            in_rule_set, _ = Tally.objects.get_or_create(user_id=result.user_id, rule_set=result.rule_set)
+            _count(result, overall[result.user_id], in_rule_set)
+        for result, other in permutations(results, 2):
+            together = other.seat == engine.partner_of(result.seat)
+            pairing, _ = Pairing.objects.get_or_create(
+                user_id=result.user_id, other_id=other.user_id, together=together
+            )
+            _count(result, pairing)
+    Result.objects.bulk_create(results)
+
+
+def results_of(match: Match) -> list[Result]:
+    kills, deaths = casualties(match.record.facts)
+    listed = is_listed_for(match, None)
+    return [
+        Result(
+            user_id=player.user_id,
+            match=match,
+            seat=player.seat,
+            partner_id=match.seats[engine.partner_of(player.seat)].user_id,
+            rule_set=match.rules.name,
+            outcome=_outcome(match, player.seat),
+            kills=kills[player.seat],
+            deaths=deaths[player.seat],
+            listed=listed,
+        )
+        for player in match.humans
+        if player.user_id
+    ]
+
+
+@transaction.atomic
+def merge_results(guest: User, user: User) -> None:
+    """Give a guest's results to an account. Of a match in which both sat, the account keeps its own."""
+    _lock_tallies([guest.pk, user.pk])
+    both_sat = guest.results.filter(match__results__user=user)
+    Result.objects.filter(partner=guest).exclude(match__in=both_sat.values("match")).update(partner=user)
+    both_sat.delete()
+    guest.results.update(user=user)
+    recount(user)
+
+
+@transaction.atomic
+def recount(user: User) -> None:
+    """Work out a player's totals afresh from their results, and everybody's totals with and against them."""
+    overall = _lock_tallies([user.pk])[user.pk]
+    finished = user.results.exclude(outcome=Result.Outcome.ABANDONED)
+    results = {result.match_id: result for result in finished.order_by("pk")}
+
+    tallies = {Tally.ALL: Tally(pk=overall.pk, user=user)}
+    for result in results.values():
+        for rule_set in (Tally.ALL, result.rule_set):
+            tallies.setdefault(rule_set, Tally(user=user, rule_set=rule_set)).count(result)
+    tallies.pop(Tally.ALL).save()
+    user.tallies.exclude(pk=overall.pk).delete()
+    Tally.objects.bulk_create(tallies.values())
+
+    pairings: dict[tuple[int, int, bool], Pairing] = {}
+    for theirs in Result.objects.filter(match__in=finished.values("match")).exclude(user=user):
+        ours = results[theirs.match_id]
+        together = theirs.seat == engine.partner_of(ours.seat)
+        for result, other in permutations([ours, theirs]):
+            fresh = Pairing(user_id=result.user_id, other_id=other.user_id, together=together)
+            pairings.setdefault((result.user_id, other.user_id, together), fresh).count(result)
+    Pairing.objects.filter(Q(user=user) | Q(other=user)).delete()
+    Pairing.objects.bulk_create(pairings.values())
+
+
+def _lock_tallies(user_ids: Iterable[int]) -> dict[int, Tally]:
+    """A player's overall tally is the lock on all their totals. Taking them in one order rules out a deadlock."""
+    locking = Tally.objects.select_for_update()
+    return {pk: locking.get_or_create(user_id=pk, rule_set=Tally.ALL)[0] for pk in sorted(user_ids)}
+
+
+def _count(result: Result, *totals: Tally | Pairing) -> None:
+    for total in totals:
+        total.count(result)
+        total.save()
+
+
+def _outcome(match: Match, seat: engine.Seat) -> Result.Outcome:
+    if match.winner is None:
+        return Result.Outcome.ABANDONED
+    return Result.Outcome.WON if match.winner == engine.team_of(seat) else Result.Outcome.LOST

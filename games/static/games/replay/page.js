@@ -1,0 +1,24 @@
+/** The replay's page. Its address follows the replay, so that a reload or a copied link opens the same moment. */
+
+import "../../site/page.js";
+import "./controls.js";
+import "./story.js";
+import { find } from "../../site/dom.js";
+import { replay } from "./replay.js";
+
+const SETTLE_MS = 400; // Safari refuses more than 100 changes of address in 30 seconds.
+const share = find("#share-moment");
+let timer = 0;
+
+function followInAddress() {
+  const query = new URLSearchParams({ at: String(replay.moment.version) });
+  if (replay.seat !== null) query.set("seat", String(replay.seat));
+  share.dataset.share = new URL(`?${query}`, share.dataset.share).href;
+  find("#menu .language [name=next]").setAttribute("value", `${location.pathname}?${query}`);
+  clearTimeout(timer);
+  timer = setTimeout(() => history.replaceState(null, "", `?${query}`), SETTLE_MS);
+}
+
+replay.addEventListener("moment", followInAddress);
+replay.addEventListener("settings", followInAddress);
+replay.goTo(replay.moment.version);

@@ -1,5 +1,8 @@
 """What a phone needs to install the site as an app."""
 
+import json
+import re
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
@@ -39,11 +42,16 @@ def manifest(request: HttpRequest) -> HttpResponse:
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Its text names the release, so a browser installs it afresh after every upgrade."""
     worker, release, page = static("site/offline-worker.js"), static(""), reverse("offline")
-    script = f'importScripts("{worker}");\nkeepOfflinePage("{release}", "{page}");\n'
+    files = sorted(set(re.findall(rf'"({re.escape(release)}[^"]+\.(?:css|js|svg))"', _offline_page())))
+    script = f'importScripts("{worker}");\nkeepOfflinePage("{release}", "{page}", {json.dumps(files)});\n'
     return HttpResponse(script, content_type="text/javascript")
 
 
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_offline_page())
+
+
+def _offline_page() -> str:
     """Rendered without the request: the browser keeps this page, so it must hold nothing personal."""
-    return HttpResponse(render_to_string("site/offline.html"))
+    return render_to_string("site/offline.html")

@@ -2,11 +2,16 @@
 
 import re
 
+from django.conf import settings
 from django.db import transaction
+from django.test import Client
 from playwright.sync_api import expect
 
+from accounts.services.guests import create_guest
+from games.engine import RULE_SETS
+from tests.support.people import new_user
 from tests.support.site import PATIENCE
-from tests.support.tables import arrange
+from tests.support.tables import arrange, new_match
 
 # Waits for something to tap, and gives its middle: "over" once the result is up, "moved" once `version` has passed.
 _NEXT_TAP = """async ([version, patience]) => {
@@ -26,6 +31,8 @@ _NEXT_TAP = """async ([version, patience]) => {
   throw new Error(`Nothing to tap. The table says: ${document.querySelector("#prompt").innerText}`);
 }"""
 _MOST_TAPS = 12
+# For `start_site`: no bot, clock or forced move ever plays, so a position stays as a test leaves it.
+STILL = {"JACKAROO_BOT_DELAY": 3600, "JACKAROO_TURN_SECONDS": 3600}
 
 
 def sit_down(page, path="/play/bots/", **choices):
@@ -39,6 +46,33 @@ def sit_down(page, path="/play/bots/", **choices):
     page.goto(answer.headers["location"])
     wait_for_table(page)
     return code_of(page)
+
+
+def open_table(site, *pages, board=None, hands=(), turn=0, struck=False, names=(), rules="classic", **options):
+    """Seat these pages from seat 0 on, with None for a bot, at a new match in a position. Gives its code.
+
+    The players are guests, but for those given `names`. `options` are fields of the rule set.
+    """
+    position = board and {"board": board, "hands": hands, "turn": turn, "struck": struck}
+    code, sessions = site.run(_new_table, [bool(page) for page in pages], names, rules, position, options)
+    for page, session in zip(filter(None, pages), sessions, strict=True):
+        page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": site.url}])
+        page.goto(f"/t/{code}/")
+        wait_for_table(page)
+    return code
+
+
+def _new_table(taken, names, rules, position, options):
+    users = [*map(new_user, names), *(create_guest() if seated else None for seated in taken[len(names) :])]
+    with transaction.atomic():
+        match = new_match(*users, rules=RULE_SETS[rules], turn_seconds=settings.JACKAROO_TURN_SECONDS, **options)
+        if position:
+            arrange(match.code, position.pop("board"), *position.pop("hands"), **position)
+    sessions = []
+    for user in filter(None, users):
+        (client := Client()).force_login(user)
+        sessions.append(client.session.session_key)
+    return match.code, sessions
 
 
 def code_of(page):
@@ -117,6 +151,17 @@ def shown_board(page):
     marbles = page.locator(".marble").evaluate_all("all => all.map(({dataset}) => [+dataset.colour, dataset.cell])")
     out = sorted((colour, cell[0] == "S", int(cell.lstrip("S")), cell) for colour, cell in marbles if cell != "home")
     return "/".join(",".join(marble[-1] for marble in out if marble[0] == seat) or "-" for seat in range(4))
+
+
+def settled_board(page, seat=0):
+    """The board once the server has taken this seat's move and the turn has passed."""
+    expect(page.locator(f'.plate[data-turn]:not([data-seat="{seat}"])')).to_be_attached()
+    return shown_board(page)
+
+
+def offered(page, kind):
+    """The spots of each "source" or "target" on offer."""
+    return set(page.locator(f".offer.{kind}").evaluate_all("all => all.map((mark) => mark.dataset.spot)"))
 
 
 def shown_hand(page):

@@ -4,11 +4,11 @@
  *
  * @param {string} release The address under which this release's static files lie.
  * @param {string} page
+ * @param {string[]} files What the page needs to look like itself.
  */
 // biome-ignore lint/correctness/noUnusedVariables: called by /service-worker.js, which imports this file.
-function keepOfflinePage(release, page) {
+function keepOfflinePage(release, page, files) {
   const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
-  const files = ["base.css", "page.css", "dark.css", "page.js", "art/mark.svg"].map((name) => `${release}site/${name}`);
 
   worker.addEventListener("install", (event) => {
     event.waitUntil(caches.open(release).then((cache) => cache.addAll([page, ...files])));

@@ -3,6 +3,8 @@
 import { html, svg } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
 
+const COURT = ["K", "Q", "J"];
+
 /** @param {string} card */
 export const rankOf = (card) => card.slice(0, -1);
 
@@ -22,9 +24,13 @@ export function cardFace(card, tag = "span") {
       "aria-label": cardName(card),
     },
     html("span", { class: "rank", "aria-hidden": "true" }, rankMark(card)),
-    svg("svg", { class: "suit", "aria-hidden": "true" }, svg("use", { href: `#i-${suit}` })),
+    COURT.includes(rankOf(card)) ? emblem("court", rankOf(card)) : "",
+    emblem("suit", suit),
   );
 }
+
+/** @type {(style: string, name: string) => SVGElement} */
+const emblem = (style, name) => svg("svg", { class: style, "aria-hidden": "true" }, svg("use", { href: `#i-${name}` }));
 
 /** @param {string} card */
 export const rankMark = (card) => (rankOf(card) === "X" ? "★" : rankOf(card));

@@ -10,7 +10,7 @@ import { listen } from "./input.js";
 import { pieces, showBoard } from "./marbles.js";
 import { clearOffer, markCounts, markOffer, markWalls } from "./marks.js";
 import { showPrompt, turnPrompt, waitingPrompt } from "./prompt.js";
-import { harms, offer, takeBack, tapCard, tapSpot } from "./selection.js";
+import { harms, isForced, offer, takeBack, tapCard, tapSpot } from "./selection.js";
 import { accompany } from "./sound.js";
 
 export class Chooser {
@@ -43,7 +43,7 @@ export class Chooser {
   /** @param {View} view */
   begin(view) {
     // A card that was lifted while waiting stays lifted, so that the player can think ahead.
-    const card = view.moves.length === 1 ? view.moves[0].card : view.hand.find((held) => held === this.pick.card);
+    const card = isForced(view) ? view.moves[0].card : view.hand.find((held) => held === this.pick.card);
     this.pick = { card };
     this.view = view;
     this.draw();
@@ -75,7 +75,8 @@ export class Chooser {
     const usual = () =>
       view.moves.length ? turnPrompt(view, pick, offered, (move) => this.#play(move)) : waitingPrompt(view, pick);
     const special = this.overrule(view);
-    showPrompt(special ?? usual(), !special && view.moves.length > 1 && Boolean(pick.card || pick.marble));
+    const halfMade = view.moves.length > 0 && !isForced(view) && Boolean(pick.card || pick.marble);
+    showPrompt(special ?? usual(), !special && halfMade);
   }
 
   /** @param {Pick | Move} choice */

@@ -2,6 +2,7 @@
 
 /** @import { Pick, View } from "./types" */
 import { find, html } from "../../site/dom.js";
+import { t } from "../../site/i18n.js";
 import { cardFace, cardName, rankOf } from "./cards.js";
 import { config } from "./geometry.js";
 import { reasonWords } from "./words.js";
@@ -50,6 +51,8 @@ export function markHand(dead, pick, wanted) {
 /** @param {string} card */
 function newCard(card) {
   const element = cardFace(card, "button");
-  element.append(html("span", { class: "power", "aria-hidden": "true" }, config.shortPowers[rankOf(card)].join(" · ")));
+  const powers = config.shortPowers[rankOf(card)].join(" · ");
+  const words = /^\d+$/.test(powers) ? t("Forward %(steps)s", { steps: powers }) : powers;
+  element.append(html("span", { class: "power", "aria-hidden": "true" }, words));
   return element;
 }

@@ -7,6 +7,7 @@ import { marbleIcon } from "./marbles.js";
 import { eventWords, foldWords, moveWords, nameOf } from "./words.js";
 
 const LONGEST = 120;
+const RECENT = 4;
 const lines = find("#log-lines");
 const announcer = find("#announcer");
 
@@ -24,6 +25,7 @@ export function logEvent(event, view) {
   announce(eventWords(event, view));
   lines.prepend(line(event, view));
   while (lines.childElementCount > LONGEST) lines.lastElementChild?.remove();
+  showRecent();
 }
 
 /**
@@ -37,6 +39,13 @@ export function replaceLog(events, view) {
       .map((event) => line(event, view))
       .reverse(),
   );
+  showRecent();
+}
+
+/** The top of the log again, for screens with room to spare beside the board. */
+function showRecent() {
+  const latest = [...lines.children].slice(0, RECENT).map((item) => item.cloneNode(true));
+  document.querySelector("#recent")?.replaceChildren(...latest);
 }
 
 /**

@@ -5,7 +5,7 @@
 import { find, svg } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
 import { rankMark } from "./cards.js";
-import { cellsAround, pointOf, spotOf } from "./geometry.js";
+import { cellsAround, distance, PITCH, pointOf, spotOf } from "./geometry.js";
 import { pieceAt, pieces, placeOf } from "./marbles.js";
 import { finishes, harms, nextLeg } from "./selection.js";
 import { colourName, fullMoveWords, placeWords } from "./words.js";
@@ -39,17 +39,22 @@ export function markCounts(marble) {
   counts.replaceChildren();
   if (!marble) return;
   const { ahead, behind } = cellsAround(marble);
-  /** @type {(cell: string, label: string, extra?: string) => void} */
-  const count = (cell, label, extra = "") => {
-    const [x, y] = pointOf(marble.colour, cell);
-    // A number steps aside for a marble, which is the very thing being counted to.
-    const transform = isTaken(spotOf(marble.colour, cell))
-      ? `translate(${x - 17} ${y - 17}) scale(.85)`
-      : `translate(${x} ${y})`;
-    counts.append(svg("g", { class: `count ${extra}`, transform }, svg("circle", { r: 17 }), svg("text", {}, label)));
+  /** @type {(cell: string, label: string, heading: string[], extra?: string) => void} */
+  const count = (cell, label, heading, extra = "") => {
+    let [x, y] = pointOf(marble.colour, cell);
+    // A number steps off the track for a marble, which is the very thing being counted to.
+    if (isTaken(spotOf(marble.colour, cell))) {
+      const [from, to] = heading.map((each) => pointOf(marble.colour, each));
+      const aside = PITCH / distance(from, to);
+      [x, y] = [x + (to[1] - from[1]) * aside, y - (to[0] - from[0]) * aside];
+    }
+    const transform = `translate(${x} ${y})`;
+    counts.append(svg("g", { class: `count ${extra}`, transform }, svg("circle", { r: 19 }), svg("text", {}, label)));
   };
-  ahead.forEach((cell, index) => void count(cell, String(index + 1)));
-  if (behind) count(behind, "-4", "behind");
+  for (const [index, cell] of ahead.entries()) {
+    count(cell, String(index + 1), [ahead[index - 1] ?? marble.cell, ahead[index + 1] ?? cell]);
+  }
+  if (behind) count(behind, "-4", [behind, marble.cell], "behind");
 }
 
 export function clearOffer() {
@@ -116,7 +121,7 @@ function target(spot, moves, view, pick) {
   if (!isTaken(spot)) {
     const steps = move.kind === "field" ? "" : String(leg.path.length);
     mark.append(
-      svg("circle", { class: "spot", r: whole ? 19 : 17 }),
+      svg("circle", { class: "spot", r: whole ? 21 : 19 }),
       svg("text", {}, pick.card ? steps : rankMark(move.card)),
     );
   }

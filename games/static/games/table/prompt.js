@@ -5,7 +5,7 @@
 import { button, find, write } from "../../site/dom.js";
 import { isolate, t, tn } from "../../site/i18n.js";
 import { powerWords } from "./hand.js";
-import { finishes, harms } from "./selection.js";
+import { finishes, harms, isForced } from "./selection.js";
 import { kindWords, moveWords, nameOf, reasonWords } from "./words.js";
 
 /** @type {Action[]} */
@@ -66,7 +66,7 @@ export function turnPrompt(view, pick, offer, play) {
     return { text, actions: moves.map((burn) => action(burn)) };
   }
   if (!pick.card && !pick.marble) return { text: openingWords(view) };
-  if (view.moves.length === 1) {
+  if (isForced(view)) {
     return {
       text: t("Your only move: %(move)s", { move: moveWords(moves[0]) }),
       actions: [action(moves[0], t("Play"))],

@@ -21,6 +21,9 @@ export const nextLeg = (move, pick) => move.legs[pick.legs?.length ?? 0];
 /** @type {(move: Move, pick: Pick) => boolean} */
 export const finishes = (move, pick) => move.kind !== "split" || move.legs.length === (pick.legs?.length ?? 0) + 1;
 
+/** @param {View} view */
+export const isForced = (view) => view.moves.length === 1 && !view.practice;
+
 /** @type {(move: Move, view: View) => boolean} */
 export const harms = (move, view) =>
   move.legs.some((leg) => leg.kills.some((victim) => victim.colour % 2 === (view.seat ?? 0) % 2));
@@ -63,7 +66,7 @@ export function offer(view, pick) {
  * @returns {Pick | Move}
  */
 export function tapCard(view, pick, card) {
-  if (view.moves.length === 1 && view.moves[0].card === card) return view.moves[0];
+  if (isForced(view) && view.moves[0].card === card) return view.moves[0];
   if (pick.card === card) return {};
   if (pick.card || !pick.marble) return { card };
   // The player started from a marble, and perhaps a target. They stand if this card fits them.
@@ -110,7 +113,7 @@ export function takeBack({ card, marble, target, legs, asking }) {
 function settle(view, pick) {
   const { moves } = offer(view, pick);
   if (moves.length !== 1) return pick;
-  return harms(moves[0], view) && view.moves.length > 1 ? { ...pick, asking: moves[0] } : moves[0];
+  return harms(moves[0], view) && !isForced(view) ? { ...pick, asking: moves[0] } : moves[0];
 }
 
 /**

@@ -46,7 +46,7 @@ function begin() {
   find("#lesson-title").textContent = lesson.title;
   find("#lesson-text").textContent = lesson.task;
   version += 2; // A gap, so that the table jumps to the new position.
-  table.push({ ...lesson.view, version });
+  table.push({ ...lesson.view, version, practice: true });
 }
 
 function next() {

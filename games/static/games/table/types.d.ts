@@ -91,6 +91,8 @@ export interface View extends TableState {
   events: GameEvent[];
   moves: Move[];
   dead: Record<string, string>;
+  /** A lesson, in which even an only move is made in full. */
+  practice?: boolean;
 }
 
 export interface ChatLine {

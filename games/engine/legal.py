@@ -17,7 +17,7 @@ from games.engine.board import (
 from games.engine.cards import Card, Hand
 from games.engine.moves import Kind, Move
 from games.engine.obstacles import guarded, obstacles, protected, spared, sweep_obstacles
-from games.engine.routes import Route, Ways, ahead, behind, jump
+from games.engine.routes import Ways, behind, forward_by, jump
 from games.engine.rules import RuleSet
 from games.engine.splits import over_any, over_two
 
@@ -49,7 +49,7 @@ class _Position:
 
     __slots__ = ("board", "can_strike", "colour", "gate", "marbles", "no_landing", "no_passing", "rules")
 
-    def __init__(self, rules: RuleSet, board: Board, colour: Seat, can_strike: bool = False) -> None:
+    def __init__(self, rules: RuleSet, board: Board, colour: Seat, can_strike: bool) -> None:
         self.rules = rules
         self.board = board
         self.colour = colour
@@ -57,9 +57,6 @@ class _Position:
         self.gate = rules.gates[colour]
         self.marbles = cells(board[colour])
         self.no_passing, self.no_landing = obstacles(rules, board, colour)
-
-    def is_open(self, route: Route) -> bool:
-        return not (route.passing & self.no_passing or route.landing & self.no_landing)
 
     def field(self, _steps: int) -> Ways:
         route = jump(self.colour, HOME, BASES[self.colour])
@@ -69,8 +66,8 @@ class _Position:
     def forward(self, steps: int) -> Ways:
         ways: Ways = []
         for start in self.marbles:
-            routes = ahead(self.colour, start, self.gate)
-            if steps <= len(routes) and self.is_open(route := routes[steps - 1]):
+            route = forward_by(self.colour, start, self.gate, steps)
+            if route and not (route.passing & self.no_passing or route.landing & self.no_landing):
                 ways.append((route,))
         return ways
 
@@ -78,7 +75,7 @@ class _Position:
         ways: Ways = []
         for start in cells(self.board[self.colour] & TRACK):
             route = behind(self.colour, start, steps, self.rules.back_stops_at_base)
-            if route and self.is_open(route):
+            if route and not (route.passing & self.no_passing or route.landing & self.no_landing):
                 ways.append((route,))
         return ways
 
@@ -101,8 +98,8 @@ class _Position:
         return [
             (route,)
             for start in self.marbles
-            for route in ahead(self.colour, start, self.gate)[steps - 1 : steps]
-            if not (route.passing | route.landing) & blocked
+            if (route := forward_by(self.colour, start, self.gate, steps))
+            and not (route.passing | route.landing) & blocked
         ]
 
     def push(self, steps: int) -> Ways:
@@ -113,11 +110,12 @@ class _Position:
         for other in SEATS:
             if other == self.colour or not self.board[other] & free:
                 continue
-            theirs = _Position(self.rules, self.board, other)
-            gate = theirs.gate if team_of(other) == team_of(self.colour) else None
+            no_passing, no_landing = obstacles(self.rules, self.board, other)
+            no_landing |= ours
+            gate = self.rules.gates[other] if team_of(other) == team_of(self.colour) else None
             for start in cells(self.board[other] & free):
-                routes = ahead(other, start, gate)
-                if steps <= len(routes) and theirs.is_open(route := routes[steps - 1]) and not route.landing & ours:
+                route = forward_by(other, start, gate, steps)
+                if route and not (route.passing & no_passing or route.landing & no_landing):
                     ways.append((route,))
         return ways
 

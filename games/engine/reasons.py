@@ -7,7 +7,7 @@ from games.engine.board import BASE_MASKS, SAFE_ZONE, TRACK, Board, Mask, Seat, 
 from games.engine.cards import Card
 from games.engine.moves import Kind
 from games.engine.obstacles import guarded, obstacles, protected, sweep_obstacles, walls
-from games.engine.routes import Route, ahead, behind
+from games.engine.routes import Route, behind, forward_by
 from games.engine.rules import Power, RuleSet
 
 
@@ -24,7 +24,6 @@ class Reason(StrEnum):
     TOO_MANY_STEPS = "too_many_steps"
     SWAP_PROTECTED = "swap_protected"
     NOTHING_TO_SWAP = "nothing_to_swap"
-    ON_BASE = "on_base"
     HOME_EMPTY = "home_empty"
     NO_MARBLE_OUT = "no_marble_out"
 
@@ -46,16 +45,13 @@ def _stopped(rules: RuleSet, board: Board, colour: Seat, power: Power) -> Iterat
             yield Reason.NOTHING_TO_SWAP if on_track & ~protected(rules, board) else Reason.SWAP_PROTECTED
         case Kind.BACK:
             for start in cells(on_track):
-                route = behind(colour, start, power.steps, rules.back_stops_at_base)
-                yield _first_obstacle(rules, board, route, power.kind) if route else Reason.ON_BASE
+                if route := behind(colour, start, power.steps, rules.back_stops_at_base):
+                    yield _first_obstacle(rules, board, route, power.kind)
         case Kind.FORWARD | Kind.SWEEP:
             # Players are thinking of their marbles on the track; a safe one speaks only if it has room to move.
             for start in cells(on_track or _loose(board[colour])):
-                routes = ahead(colour, start, rules.gates[colour])
-                if power.steps > len(routes):
-                    yield Reason.TOO_MANY_STEPS
-                else:
-                    yield _first_obstacle(rules, board, routes[power.steps - 1], power.kind)
+                route = forward_by(colour, start, rules.gates[colour], power.steps)
+                yield _first_obstacle(rules, board, route, power.kind) if route else Reason.TOO_MANY_STEPS
 
 
 def _loose(safe: Mask) -> Mask:

@@ -49,6 +49,13 @@ def ahead(colour: Seat, start: Cell, gate: Cell | None) -> tuple[Route, ...]:
 
 
 @cache
+def forward_by(colour: Seat, start: Cell, gate: Cell | None, steps: int) -> Route | None:
+    """None if it would run past the end of the safe zone."""
+    routes = ahead(colour, start, gate)
+    return routes[steps - 1] if steps <= len(routes) else None
+
+
+@cache
 def behind(colour: Seat, start: Cell, steps: int, stop_at_base: bool) -> Route | None:
     if stop_at_base:
         steps = min(steps, (start - BASES[colour]) % TRACK_LENGTH)

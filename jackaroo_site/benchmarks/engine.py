@@ -1,4 +1,7 @@
-"""Turns a second in random play: list every legal move, choose one and make it, deals and shuffles included."""
+"""Turns a second in random play: list every legal move, choose one and make it, deals and shuffles included.
+
+The time is the process's own, so that other work on the machine counts for little.
+"""
 
 import random
 import time
@@ -22,12 +25,12 @@ def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]
     for name, rules in RULE_SETS.items():
         chance, turns, seconds = random.Random(options["seed"]), 0, 0.0
         for _ in tqdm(range(options["games"]), desc=name, unit="game", leave=False):
-            started = time.perf_counter()
+            started = time.process_time()
             state, _events = new_match(rules, Shuffler(chance.randbytes(32)))
             while state.winner is None:
                 state, _events = apply_move(state, chance.choice(legal_moves(state)))
                 turns += 1
-            seconds += time.perf_counter() - started
+            seconds += time.process_time() - started
         figures[f"{name}_turns_per_s"] = round(turns / seconds)
         figures[f"{name}_turns_per_game"] = round(turns / options["games"])
         say(f"{name:8} {turns / seconds:8,.0f} turns a second, {turns / options['games']:.0f} turns a game")

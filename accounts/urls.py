@@ -1,3 +1,20 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from accounts.services import blocks, friends
+from accounts.views import friend_link, inbox
+from accounts.views.friends import change, reach
+
+urlpatterns = [
+    path("friends/<int:user_id>/ask/", change, {"service": friends.ask}, name="friend_ask"),
+    path("friends/<int:user_id>/accept/", change, {"service": friends.accept}, name="friend_accept"),
+    path("friends/<int:user_id>/decline/", change, {"service": friends.drop_request}, name="friend_decline"),
+    path("friends/<int:user_id>/remove/", change, {"service": friends.remove}, name="friend_remove"),
+    path("friends/<int:user_id>/block/", change, {"service": blocks.block}, name="friend_block"),
+    path("friends/<int:user_id>/unblock/", change, {"service": blocks.unblock}, name="friend_unblock"),
+    path("friends/settings/", reach, name="friend_settings"),
+    path("friends/link/renew/", friend_link.renew, name="friend_link_renew"),
+    path("f/<str:token>/", friend_link.follow, name="friend_link"),
+    path("inbox/", inbox.inbox, name="inbox"),
+    path("inbox/<int:notification_id>/", inbox.toast, name="toast"),
+    path("inbox/<int:notification_id>/dismiss/", inbox.dismiss, name="dismiss"),
+]

@@ -3,9 +3,11 @@ from typing import Any
 from channels.security.websocket import WebsocketDenier
 from django.urls import path, re_path
 
+from accounts.consumers import UserConsumer
 from games.consumers import TableConsumer
 
 socket_routes: list[Any] = [
     path("ws/t/<str:code>/", TableConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/me/", UserConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", WebsocketDenier.as_asgi()),  # type: ignore[arg-type]
 ]

@@ -1,6 +1,19 @@
-"""Who is whose friend."""
+"""Who is whose friend, and how one player stands with others."""
 
-from accounts.models import Friendship
+from enum import StrEnum
+
+from accounts.models import Audience, Friendship, Reach, User
+from accounts.selectors.blocks import blocked_ids
+
+
+class Standing(StrEnum):
+    """What another player is to the viewer. It never shows that they have blocked the viewer."""
+
+    STRANGER = "stranger"
+    ASKED = "asked"  # The viewer has asked them.
+    ASKING = "asking"  # They have asked the viewer.
+    FRIEND = "friend"
+    BLOCKED = "blocked"
 
 
 def friend_ids(user_id: int) -> frozenset[int]:
@@ -10,3 +23,28 @@ def friend_ids(user_id: int) -> frozenset[int]:
 
 def are_friends(one_id: int, other_id: int) -> bool:
     return Friendship.objects.between(one_id, other_id).accepted().exists()
+
+
+def standings(viewer_id: int) -> dict[int, Standing]:
+    """Everyone who is not a stranger to the viewer, by id. Two queries."""
+    found = {}
+    for asker, asked, accepted in Friendship.objects.of(viewer_id).values_list("asker_id", "asked_id", "accepted_at"):
+        if asker == viewer_id:
+            found[asked] = Standing.FRIEND if accepted else Standing.ASKED
+        else:
+            found[asker] = Standing.FRIEND if accepted else Standing.ASKING
+    return found | dict.fromkeys(blocked_ids(viewer_id), Standing.BLOCKED)
+
+
+def admits(audience: str, *, is_friend: bool) -> bool:
+    return audience == Audience.EVERYONE or (audience == Audience.FRIENDS and is_friend)
+
+
+def takes_invitations(user: User, *, is_friend: bool) -> bool:
+    """By the user's own choice. Blocks are left out, so that the answer can be shown to whoever invites."""
+    reach = getattr(user, "reach", None) or Reach()
+    return user.is_active and not user.is_guest and admits(reach.invited_by, is_friend=is_friend)
+
+
+def link_owner(token: str) -> User | None:
+    return User.objects.filter(reach__link_token=token, is_active=True).first()

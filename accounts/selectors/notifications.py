@@ -17,9 +17,9 @@ class Entry(NamedTuple):
     actions: Sequence[Action]
 
 
-def inbox(user_id: int, **only: object) -> list[Entry]:
+def inbox(user_id: int, *, most: int | None = SHOWN, **only: object) -> list[Entry]:
     """The newest first, worded in the active language."""
-    found = _waiting(user_id).filter(**only).select_related("sender").order_by("-created_at", "-pk")[:SHOWN]
+    found = _waiting(user_id).filter(**only).select_related("sender").order_by("-created_at", "-pk")[:most]
     return [Entry(each, KINDS[each.kind].text(each), KINDS[each.kind].actions(each)) for each in found]
 
 

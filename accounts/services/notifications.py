@@ -58,10 +58,10 @@ def discard(notifications: QuerySet[Notification]) -> None:
         gone.setdefault(user_id, []).append(pk)
     for user_id, ids in gone.items():
         Notification.objects.filter(pk__in=ids).delete()
-        push(user_id, "inbox", unread=unread_count(user_id), gone=ids)
+        push(user_id, "withdrawn", ids=ids, unread=unread_count(user_id))
 
 
 def mark_read(user_id: int, *, up_to: int) -> None:
     """One that arrived after the inbox was drawn stays unread."""
     if Notification.objects.filter(user_id=user_id, read_at=None, pk__lte=up_to).update(read_at=timezone.now()):
-        push(user_id, "inbox", unread=unread_count(user_id), gone=[])
+        push(user_id, "read", unread=unread_count(user_id))

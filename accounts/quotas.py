@@ -1,0 +1,24 @@
+"""How often a player may do something. The counts live in the cache, which all processes share."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.core.cache import cache
+
+
+@dataclass(frozen=True)
+class Quota:
+    """At most `most` times in a `period`, which starts with the first of them."""
+
+    name: str
+    most: int
+    period: timedelta
+
+    def spend(self, *who: object) -> bool:
+        key = ":".join(map(str, ("quota", self.name, *who)))
+        if cache.add(key, 1, self.period.total_seconds()):
+            return True
+        try:
+            return cache.incr(key) <= self.most
+        except ValueError:  # The period ended between the two calls.
+            return True

@@ -1,0 +1,47 @@
+"""What the buttons of the friends' pages share. They work as plain forms, and in place when scripts run."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from accounts.access import UserRequest, registered_required
+from accounts.models import User
+from accounts.refusals import Refusal
+from accounts.services.friends import NoSuchPlayer
+
+P = ParamSpec("P")
+
+
+def button(
+    act: Callable[Concatenate[UserRequest, P], None],
+) -> Callable[Concatenate[HttpRequest, P], HttpResponse]:
+    """Make a view of `act`. A script is answered with nothing or with the refusal; a form goes back to `next`."""
+
+    @wraps(act)
+    def view(request: UserRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        by_script = request.headers.get("Accept") == "application/json"
+        try:
+            act(request, *args, **kwargs)
+        except Refusal as refusal:
+            if not by_script:
+                raise
+            return JsonResponse({"error": str(refusal.message), "code": refusal.code}, status=refusal.status)
+        if by_script:
+            return HttpResponse(status=204)
+        back = request.POST.get("next", "")
+        is_ours = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
+        return redirect(back if is_ours else "friends")
+
+    return require_POST(registered_required(view))
+
+
+def player(user_id: int) -> User:
+    found = User.objects.filter(pk=user_id).select_related("reach").first()
+    if found is None:
+        raise NoSuchPlayer
+    return found

@@ -1,0 +1,45 @@
+"""What one player can do about another, and who may reach them."""
+
+from collections.abc import Callable
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from accounts.access import UserRequest, registered_required
+from accounts.models import Reach, User
+from accounts.selectors.blocks import blocked_users
+from accounts.services import friends
+from accounts.views.acting import button, player
+
+
+class ReachForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Reach
+        fields = ["invited_by", "seen_by"]
+        labels = {
+            "invited_by": gettext_lazy("Who may invite me to a table"),
+            "seen_by": gettext_lazy("Who may see that I am online or in a game"),
+        }
+
+
+@button
+def change(request: UserRequest, user_id: int, service: Callable[[User, User], None]) -> None:
+    service(request.user, player(user_id))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+@registered_required
+def reach(request: UserRequest) -> HttpResponse:
+    form = ReachForm(request.POST if request.method == "POST" else None, instance=friends.reach_of(request.user))
+    if form.is_valid():
+        friends.choose_reach(request.user, **form.cleaned_data)
+        messages.success(request, _("Your choices have been saved."))
+        return redirect("friend_settings")
+    return render(request, "friends/settings.html", {"form": form, "blocked": blocked_users(request.user.pk)})

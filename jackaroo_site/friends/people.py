@@ -1,0 +1,70 @@
+"""Other players as one viewer may see them, in a fixed number of queries however many they are."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from accounts.models import User
+from accounts.selectors.friends import Standing
+from accounts.selectors.presence import seen_online
+from games.models import Match, Player
+from games.selectors import tables
+from games.selectors.access import is_listed_for
+
+RECENT_MATCHES = 50
+RECENT_PEOPLE = 12
+
+
+@dataclass(frozen=True)
+class Person:
+    user: User
+    standing: Standing
+    online: bool = False
+    playing: bool = False
+    table_url: str = ""  # Empty when the table is not the viewer's to see.
+
+
+def describe(viewer_id: int, users: Iterable[User], standings: Mapping[int, Standing]) -> list[Person]:
+    users = list(users)
+    online = seen_online(viewer_id, [user.pk for user in users])
+    matches = _matches_of(online)
+    return [
+        Person(
+            user,
+            standings.get(user.pk, Standing.STRANGER),
+            online=user.pk in online,
+            playing=(match := matches.get(user.pk)) is not None,
+            table_url=match.get_absolute_url() if match and is_listed_for(match, viewer_id) else "",
+        )
+        for user in users
+    ]
+
+
+def everyone_known(viewer_id: int, standings: Mapping[int, Standing]) -> list[Person]:
+    """Friends and requests, those who are online first; then strangers met at a table, the latest first."""
+    related = [pk for pk, standing in standings.items() if standing != Standing.BLOCKED]
+    met = [pk for pk in _met_by(viewer_id) if pk not in standings][:RECENT_PEOPLE]
+    users = User.objects.filter(pk__in=[*related, *met], is_active=True).select_related("reach")
+    places = {pk: place for place, pk in enumerate(met, 1)}
+    return sorted(
+        describe(viewer_id, users, standings),
+        key=lambda each: (places.get(each.user.pk, 0), not each.online, each.playing, each.user.name_key),
+    )
+
+
+def _met_by(user_id: int) -> list[int]:
+    seats = Player.objects.filter(user_id=user_id, match__started_at__isnull=False)
+    latest = seats.order_by("-match_id").values("match_id")[:RECENT_MATCHES]
+    others = Player.objects.filter(match_id__in=latest, user__isnull=False).exclude(user_id=user_id)
+    return list(dict.fromkeys(others.order_by("-match_id", "seat").values_list("user_id", flat=True)))
+
+
+def _matches_of(user_ids: Collection[int]) -> dict[int, Match]:
+    """The game that each of them has open. A seat that is only being kept for them is not being played."""
+    seats = Player.objects.filter(user_id__in=user_ids, held=False).exclude(socket="")
+    playing = Match.objects.live().filter(status=Match.Status.PLAYING, pk__in=seats.values("match_id"))
+    return {
+        player.user_id: match
+        for match in tables.with_seats(playing.defer("snapshot").order_by("pk"))
+        for player in match.humans
+        if player.user_id and player.user_id in user_ids and player.socket and not player.held
+    }

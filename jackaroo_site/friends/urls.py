@@ -1,0 +1,10 @@
+from django.urls import path
+
+from jackaroo_site.friends import views
+
+urlpatterns = [
+    path("friends/", views.friends, name="friends"),
+    path("friends/<int:user_id>/buttons/", views.buttons, name="friend_buttons"),
+    path("t/<str:code>/invite/", views.invitees, name="invitees"),
+    path("t/<str:code>/invite/<int:user_id>/", views.invite, name="invite"),
+]

@@ -1,0 +1,79 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts import names
+from accounts.access import UserRequest, is_registered, registered_required
+from accounts.models import User
+from accounts.refusals import NotAllowed
+from accounts.selectors.friends import Standing, standings, takes_invitations
+from accounts.selectors.search import find_players
+from accounts.services.friends import reach_of
+from accounts.text import one_line
+from accounts.views.acting import button, player
+from games.selectors import tables
+from jackaroo_site.friends import invitations, people
+
+
+@require_safe
+@never_cache
+def friends(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    if not (isinstance(user, User) and is_registered(user)):
+        if request.headers.get("HX-Request"):  # Signed out in another tab.
+            return HttpResponse(headers={"HX-Refresh": "true"})
+        return render(request, "friends/welcome.html")
+    query = one_line(request.GET.get("q", "")[: names.MOST_TYPED])
+    standing = standings(user.pk)
+    context: dict[str, Any] = {"query": query, "back": request.get_full_path()}
+    if query:
+        context["too_short"] = len(names.fold(query)) < names.SHORTEST
+        context["found"] = people.describe(user.pk, find_players(query, viewer_id=user.pk), standing)
+    else:
+        known = people.everyone_known(user.pk, standing)
+        context["lists"] = {kind.value: [each for each in known if each.standing == kind] for kind in Standing}
+    if request.headers.get("HX-Request"):
+        return render(request, "friends/lists.html", context)
+    context["link"] = reverse("friend_link", args=[reach_of(user).link_token])
+    return render(request, "friends/friends.html", context)
+
+
+@require_safe
+@never_cache
+@registered_required
+def buttons(request: UserRequest, user_id: int) -> HttpResponse:
+    other = player(user_id)
+    (person,) = people.describe(request.user.pk, [other], standings(request.user.pk))
+    return render(request, "friends/profile_actions.html", {"person": person, "back": other.get_absolute_url()})
+
+
+@require_safe
+@never_cache
+@registered_required
+def invitees(request: UserRequest, code: str) -> HttpResponse:
+    """Empty for whoever has no seat, since the waiting room asks on behalf of everyone who looks in."""
+    user, match = request.user, tables.find(code)
+    if match is None or not invitations.may_invite(user, match):
+        return HttpResponse()
+    listed = [
+        each
+        for each in people.everyone_known(user.pk, standings(user.pk))
+        if takes_invitations(each.user, is_friend=each.standing == Standing.FRIEND)
+        and not match.player_for(each.user.pk)
+    ]
+    invited = invitations.recently_invited(user, match, (each.user.pk for each in listed))
+    context = {"match": match, "listed": listed, "invited": invited, "back": match.get_absolute_url()}
+    return render(request, "friends/invitees.html", context)
+
+
+@button
+def invite(request: UserRequest, code: str, user_id: int) -> None:
+    match = tables.find(code)
+    if match is None:
+        raise NotAllowed(_("Only the players at a private table can invite others to it."))
+    invitations.invite(request.user, player(user_id), match.pk)

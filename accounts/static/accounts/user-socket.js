@@ -10,7 +10,7 @@ import { showNotification, withdrawToasts } from "./toasts.js";
 const STALE_MS = 60_000;
 const GATHER_MS = 400;
 
-let gathering = 0;
+let gathering = false;
 
 /**
  * @param {string} type
@@ -30,8 +30,10 @@ function showUnread(unread) {
 
 /** However many friends come and go at once, a list is fetched once, and not at all for a tab out of sight. */
 function friendsChanged() {
-  gathering ||= setTimeout(() => {
-    gathering = 0;
+  if (gathering) return;
+  gathering = true;
+  setTimeout(() => {
+    gathering = false;
     if (!document.hidden) announce("friends");
   }, GATHER_MS);
 }

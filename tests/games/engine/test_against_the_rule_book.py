@@ -65,7 +65,7 @@ def test_moves_and_reasons_match_the_rule_book_on_crowded_boards(rules):
 
 def test_moves_and_reasons_match_the_rule_book_under_house_rules():
     chance = random.Random(2)
-    met = set().union(*(check(with_every_rank(house_rules(chance), chance)) for _ in range(450)))
+    met = set().union(*(check(with_every_rank(house_rules(chance), chance)) for _ in range(700)))
     assert met >= {*engine.Kind, *engine.Reason} - {engine.Kind.BURN, engine.Reason.STRUCK}
 
 

@@ -47,12 +47,16 @@ def test_a_bad_line_gets_its_cause_and_the_rest_are_still_answered(moves):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_it_reads_what_windows_and_an_arabic_keyboard_write(moves, encoding):
-    text = "Classic  ٥/-/-/- ٠ q\r\nJOKER -/-/-/- ١ x\r\n"
+    text = "Classic  ٥/-/-/- ٠ q\r\nJOKER -/-/-/- ١ x\r\n \r\n\r\n"
     assert moves(text.encode(encoding)) == (0, [["17/-/-/-"], ["-/19/-/-"]])
 
 
-def test_it_answers_each_line_before_the_next_is_sent(start):
+def test_it_answers_each_line_at_once_and_stops_quietly_when_the_reader_leaves(start):
     with start() as process:
         process.stdin.write(b"classic -/-/-/- 0 K\n")
         process.stdin.flush()
         assert json.loads(process.stdout.readline()) == ["0/-/-/-"]
+        process.stdout.close()
+        process.stdin.write(b"classic -/-/-/- 0 K\n")
+        process.stdin.close()
+        assert process.stderr.read() == b""

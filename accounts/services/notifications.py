@@ -34,7 +34,7 @@ def notify(
     if sender and either_blocks(user.pk, sender.pk):
         return None
     now = timezone.now()
-    user.notifications.filter(Q(expires_at__lte=now) | Q(created_at__lt=now - KEPT)).delete()
+    user.notifications.filter(expires_at__lte=now).delete()  # One of them may be holding the subject.
     fields = {"sender": sender, "data": data, "expires_at": now + lasts if lasts else None}
     if subject:
         notification, is_new = user.notifications.get_or_create(kind=kind.name, subject=subject, defaults=fields)
@@ -65,3 +65,8 @@ def mark_read(user_id: int, *, up_to: int) -> None:
     """One that arrived after the inbox was drawn stays unread."""
     if Notification.objects.filter(user_id=user_id, read_at=None, pk__lte=up_to).update(read_at=timezone.now()):
         push(user_id, "read", unread=unread_count(user_id))
+
+
+def forget_old() -> None:
+    now = timezone.now()
+    Notification.objects.filter(Q(expires_at__lte=now) | Q(created_at__lt=now - KEPT)).delete()

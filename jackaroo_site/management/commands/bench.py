@@ -1,11 +1,15 @@
 import json
+import pkgutil
+from argparse import REMAINDER
+from importlib import import_module
 from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from jackaroo_site.benchmarks import engine
+from jackaroo_site import benchmarks
 
-BENCHMARKS = {"engine": engine}
+# Each is a module of that package. Only the one that is run gets imported.
+BENCHMARKS = ("bots", "engine", "history", "ladder", "tables")
 
 
 class Command(BaseCommand):
@@ -13,10 +17,16 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        choices = parser.add_subparsers(dest="benchmark", required=True)
-        for name, module in BENCHMARKS.items():
-            module.add_arguments(choices.add_parser(name, help=module.__doc__))
+        present = {module.name for module in pkgutil.iter_modules(benchmarks.__path__)}
+        parser.add_argument("benchmark", choices=[name for name in BENCHMARKS if name in present])
+        parser.add_argument("arguments", nargs=REMAINDER, help="the benchmark's own: see `bench NAME --help`")
+        self.from_shell = parser.called_from_command_line
 
-    def handle(self, *args: Any, benchmark: str, **options: Any) -> None:
-        figures = BENCHMARKS[benchmark].run(options, self.stdout.write)
+    def handle(self, *args: Any, benchmark: str, arguments: list[str], **options: Any) -> None:
+        module = import_module(f"{benchmarks.__name__}.{benchmark}")
+        parser = CommandParser(
+            prog=f"bench {benchmark}", description=module.__doc__, called_from_command_line=self.from_shell
+        )
+        module.add_arguments(parser)
+        figures = module.run(options | vars(parser.parse_args(arguments)), self.stdout.write)
         self.stdout.write(json.dumps(figures))

@@ -1,10 +1,14 @@
-"""A visitor's network address. Only a keyed hash of it is ever stored."""
+"""The site's address, and a visitor's. Only a keyed hash of a visitor's is ever stored."""
 
 import ipaddress
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    return settings.JACKAROO_URL + path if settings.JACKAROO_URL else request.build_absolute_uri(path)
 
 
 def address_hash(request: HttpRequest) -> str:

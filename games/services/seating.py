@@ -100,13 +100,18 @@ def open_table(
     )
 
 
+def lock_user(user: User) -> None:
+    """Puts one player's requests in single file. Always taken before a match's lock, so that none deadlock."""
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+
+
 def check_room(user: User, address: str) -> None:
     """A known player's first table is always allowed, so that a neighbour's script cannot shut them out."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    lock_user(user)
     playing = tables.in_progress(user).count()
     if playing >= MOST_TABLES:
         raise TooManyTables
-    if playing:
+    if playing and address:
         check_address(address)
 
 

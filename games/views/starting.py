@@ -8,11 +8,12 @@ from django.views.decorators.http import require_POST
 
 from accounts.addresses import address_hash
 from accounts.models import User
-from accounts.refusals import BadMessage, NotAllowed
+from accounts.refusals import NotAllowed
 from accounts.services.guests import user_or_new_guest
 from games.forms import NewGameForm
+from games.forms.reading import checked
 from games.models import Match
-from games.services import presence, rematches, seating
+from games.services import presence, rematches, rooms, seating
 from games.views.finding import at_table
 
 
@@ -23,7 +24,13 @@ def play_bots(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def play_now(request: HttpRequest) -> HttpResponse:
-    return _start(request, seating.play_now)
+    # Strangers are not parted by their taste in bots.
+    return _start(request, lambda *args, address, level: seating.play_now(*args, address=address))
+
+
+@require_POST
+def play_friends(request: HttpRequest) -> HttpResponse:
+    return _start(request, rooms.open_room)
 
 
 @require_POST
@@ -42,12 +49,11 @@ def leave(request: HttpRequest, match: Match) -> HttpResponse:
 
 
 def _start(request: HttpRequest, seat: Callable[..., Match]) -> HttpResponse:
-    form = NewGameForm(request.POST)
-    if not form.is_valid():
-        raise BadMessage(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    form = checked(NewGameForm(request.POST))
     address = address_hash(request)
     if not request.user.is_authenticated:
         seating.check_address(address)
-    response = redirect(seat(user_or_new_guest(request), form.rule_set(), form.turn_seconds(), address=address))
+    user, level = user_or_new_guest(request), form.cleaned_data["level"]
+    response = redirect(seat(user, form.rule_set(), form.turn_seconds(), address=address, level=level))
     form.remember(response)
     return response

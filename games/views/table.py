@@ -12,8 +12,10 @@ from games import phrases, wording
 from games.engine import RuleSet
 from games.layout import layout
 from games.models import Match
+from games.selectors import access
 from games.selectors.records import record_of
 from games.views.finding import at_table
+from games.views.room import show_room
 
 
 @require_safe
@@ -22,6 +24,8 @@ from games.views.finding import at_table
 def table(request: HttpRequest, match: Match) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     player = match.player_for(request.user.pk)
+    if match.is_private and (match.is_waiting or not (player or access.is_open(match))):
+        return show_room(request, match)
     context = board_context(
         match.rules,
         bottom=player.seat if player else 0,

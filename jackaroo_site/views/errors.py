@@ -12,6 +12,8 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, Refusal):
             return None
+        if "HX-Request" in request.headers:
+            return HttpResponse(str(exception.message), "text/plain; charset=utf-8", status=exception.status)
         if request.path.endswith(".json"):
             return JsonResponse({"error": str(exception.message), "code": exception.code}, status=exception.status)
         return render(request, "site/refused.html", {"message": exception.message}, status=exception.status)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.text import plain
 from games import engine, timing, wording
+from games.table_words import LEVEL_NAMES
 
 
 class PlainChoiceField(forms.ChoiceField):
@@ -33,6 +34,11 @@ class NewGameForm(forms.Form):
         choices=[(rounds, rounds) for rounds in "123"],
         initial="1",
         error_messages={"invalid_choice": _("A match is first to 1, 2 or 3 rounds.")},
+    )
+    level = PlainChoiceField(
+        choices=list(LEVEL_NAMES.items()),
+        initial="medium",
+        error_messages={"invalid_choice": _("Bots are easy, medium or hard.")},
     )
     quick_start = forms.BooleanField(required=False)
 
@@ -63,4 +69,7 @@ class NewGameForm(forms.Form):
     @property
     def speed_choices(self) -> list[tuple[str, Any, int]]:
         choices = self.fields["speed"].choices  # type: ignore[attr-defined]
-        return [(speed, label, round(timing.turn_seconds(speed))) for speed, label in choices]
+        return [
+            (speed, label, round(timing.turn_seconds(speed)) if speed in timing.SPEEDS else 0)
+            for speed, label in choices
+        ]

@@ -1,0 +1,3 @@
+from games.forms.new_game import NewGameForm
+
+__all__ = ["NewGameForm"]

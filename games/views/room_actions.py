@@ -1,0 +1,116 @@
+"""What the buttons of a private table's room do. The table's socket then tells every page to redraw."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from accounts.refusals import NotAllowed
+from accounts.services.guests import user_or_new_guest
+from games.forms.reading import checked
+from games.forms.room import ChosenForm, OptionsForm, SaveRulesForm, SeatForm
+from games.models import Match
+from games.refusals import HostOnly
+from games.services import hosting, rooms, saved_rules, short_codes
+from games.views.finding import at_table
+from games.views.room import show_room
+
+
+def action(act: Callable[[HttpRequest, Match], HttpResponse | None]) -> Callable[[HttpRequest, str], HttpResponse]:
+    def view(request: HttpRequest, match: Match) -> HttpResponse:
+        if response := act(request, match):
+            return response
+        return HttpResponse(status=204) if "HX-Request" in request.headers else redirect("room", match.code)
+
+    return require_POST(at_table(view))
+
+
+@action
+def sit(request: HttpRequest, match: Match) -> HttpResponse | None:
+    seat = _seat(request)
+    if not request.user.is_authenticated:
+        rooms.check_seat(match, seat, None)  # No guest is made for a seat that cannot be had.
+    rooms.take_seat(match.pk, user_or_new_guest(request), seat)
+    return None if "HX-Request" in request.headers else redirect(match)
+
+
+@action
+def add_bot(request: HttpRequest, match: Match) -> None:
+    rooms.add_bot(match.pk, request.user.pk, _seat(request))
+
+
+@action
+def move(request: HttpRequest, match: Match) -> None:
+    rooms.move(match.pk, request.user.pk, _chosen(request), _seat(request))
+
+
+@action
+def remove(request: HttpRequest, match: Match) -> None:
+    rooms.remove(match.pk, request.user.pk, _chosen(request))
+
+
+@action
+def readmit(request: HttpRequest, match: Match) -> None:
+    rooms.readmit(match.pk, request.user.pk, _chosen(request))
+
+
+@action
+def spectators(request: HttpRequest, match: Match) -> None:
+    hosting.set_spectators(match.pk, request.user.pk, allowed="allowed" in request.POST)
+
+
+@action
+def renew_code(request: HttpRequest, match: Match) -> None:
+    short_codes.renew(match.pk, request.user.pk)
+
+
+@action
+def start(request: HttpRequest, match: Match) -> HttpResponse:
+    rooms.start(match.pk, request.user.pk)
+    return redirect(match)
+
+
+@action
+def options(request: HttpRequest, match: Match) -> HttpResponse | None:
+    form = checked(OptionsForm(request.POST))
+    rooms.set_options(match.pk, request.user.pk, form.rule_set(), form.clock(), form.cleaned_data["level"])
+    if form.keeps_switches() or "HX-Request" not in request.headers:
+        return None
+    return render(request, "games/room/switches.html", {"form": OptionsForm.of(Match.objects.get(pk=match.pk))})
+
+
+@action
+def save_rules(request: HttpRequest, match: Match) -> HttpResponse | None:
+    host, form = _host(request, match), SaveRulesForm(request.POST)
+    try:
+        if form.is_valid():
+            saved_rules.save(host, form.cleaned_data["name"], match.rules)
+    except NotAllowed as refusal:
+        form.add_error("name", str(refusal.message))
+    return show_room(request, match, status=400, save_form=form) if form.errors else None
+
+
+@action
+def use_rules(request: HttpRequest, match: Match) -> None:
+    saved_rules.use(match, _host(request, match), _chosen(request))
+
+
+@action
+def delete_rules(request: HttpRequest, match: Match) -> None:
+    _host(request, match).saved_rules.filter(pk=_chosen(request)).delete()
+
+
+def _host(request: HttpRequest, match: Match) -> User:
+    if not (isinstance(request.user, User) and request.user.pk == match.host_id):
+        raise HostOnly
+    return request.user
+
+
+def _seat(request: HttpRequest) -> int:
+    return int(checked(SeatForm(request.POST)).cleaned_data["seat"])
+
+
+def _chosen(request: HttpRequest) -> int:
+    return int(checked(ChosenForm(request.POST)).cleaned_data["id"])

@@ -55,6 +55,8 @@ def results_of(match: Match) -> list[Result]:
 @transaction.atomic
 def merge_results(guest: User, user: User) -> None:
     """Give a guest's results to an account. Of a match in which both sat, the account keeps its own."""
+    # Matches before tallies, as an ending takes them, so that no result of the guest's can arrive after this.
+    list(Match.objects.live().filter(pk__in=guest.seats.values("match")).order_by("pk").select_for_update())
     _lock_tallies([guest.pk, user.pk])
     both_sat = guest.results.filter(match__results__user=user)
     Result.objects.filter(partner=guest).exclude(match__in=both_sat.values("match")).update(partner=user)

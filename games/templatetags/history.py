@@ -7,7 +7,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext, ngettext, pgettext
 
 from games import engine
-from games.history_form import OUTCOME_NAMES
+from games.forms.history import OUTCOME_NAMES
 from games.house_rules import house_differences
 from games.models import Match, Player, Result
 

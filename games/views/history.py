@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from games.history_form import HistoryForm
+from games.forms.history import HistoryForm
 from games.selectors import results
 
 PARTNERS_ON_OFFER = 50

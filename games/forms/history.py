@@ -11,7 +11,7 @@ from django.utils.translation import pgettext_lazy
 from accounts.models import User
 from accounts.text import plain
 from games import wording
-from games.forms import PlainChoiceField
+from games.forms.new_game import PlainChoiceField
 from games.models import Result
 
 OUTCOME_NAMES = {

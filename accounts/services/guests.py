@@ -1,10 +1,22 @@
+import logging
 import secrets
+from datetime import timedelta
 
-from django.contrib.auth import login
+from django.contrib.auth import SESSION_KEY, login
+from django.db import transaction
 from django.http import HttpRequest
+from django.utils import timezone
 
+from accounts import hooks
 from accounts.models import User
 from accounts.nicknames import new_nickname
+from accounts.services import logins
+from accounts.services.deletion import delete_account
+
+logger = logging.getLogger(__name__)
+
+KEPT_FOR = timedelta(days=90)
+MOST_AT_ONCE = 500
 
 
 def create_guest() -> User:
@@ -15,6 +27,32 @@ def user_or_new_guest(request: HttpRequest) -> User:
     """For the moment when a visitor sits down. Merely looking at a page never makes a user."""
     if isinstance(request.user, User):
         return request.user
+    hooks.entering.send(User, request=request, user=None)
     guest = create_guest()
-    login(request, guest, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, guest)
     return guest
+
+
+def hand_over(request: HttpRequest, user: User) -> None:
+    """Give `user`, who is signing in, all that this browser's guest had."""
+    if guest := getattr(request, "guest", None):
+        merge(guest, user)
+        logins.close_sockets_after_response([str(request.session.session_key)])
+        request.session.pop(SESSION_KEY, None)  # Django would otherwise empty the session, invitations and all.
+
+
+@transaction.atomic
+def merge(guest: User, user: User) -> None:
+    if not User.objects.guests().select_for_update(no_key=True).filter(pk=guest.pk).first():
+        return  # Another tab got there first.
+    hooks.guest_merging.send(User, guest=guest, user=user)
+    User.objects.filter(pk=guest.pk).delete()
+
+
+def forget_absent_guests() -> None:
+    absent = User.objects.guests().filter(last_seen_at__lt=timezone.now() - KEPT_FOR)
+    for guest in absent.order_by("last_seen_at")[:MOST_AT_ONCE]:
+        try:
+            delete_account(guest)
+        except Exception:
+            logger.exception("Guest %s could not be deleted", guest.pk)

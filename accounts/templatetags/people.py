@@ -1,7 +1,9 @@
 """Tags that every template has, for showing a player."""
 
 from django import template
+from django.http import HttpRequest
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from accounts import avatars
@@ -15,3 +17,11 @@ def avatar(user: User | None, size: str = "") -> SafeString:
     """`size` is "small" or "large". With no user, the picture is a blank one."""
     source = user.avatar_url if isinstance(user, User) else avatars.url(avatars.NOBODY)
     return format_html('<img class="avatar {}" src="{}" alt="" width="40" height="40">', size, source)
+
+
+@register.filter
+def come_back(request: HttpRequest) -> str:
+    """The query that brings someone back to this page, or to where they were going, after signing in."""
+    here = request.path if request.method == "GET" else "/"
+    back = request.GET.get("next", "/") if here.startswith("/accounts/") else here
+    return "" if back == "/" else f"?{urlencode({'next': back})}"

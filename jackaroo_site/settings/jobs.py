@@ -10,4 +10,5 @@ CELERY_DB_REUSE_MAX = 1000
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # Every job is safe to repeat, so beat keeps no file.
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}},
+    "tidy accounts": {"task": "accounts.tidy", "schedule": 3600.0, "options": {"expires": 600}},
 }

@@ -2,6 +2,7 @@ from urllib.parse import urlsplit
 
 from jackaroo_site import environment as env
 from jackaroo_site.settings.host import DATA_DIR, JACKAROO_PROXIES, JACKAROO_URL
+from jackaroo_site.settings.signing_in import PROVIDER_ORIGINS
 
 DEBUG = env.flag("JACKAROO_DEBUG")
 SECRET_KEY = env.secret_key("JACKAROO_SECRET_KEY", DATA_DIR / "secret_key")
@@ -19,7 +20,7 @@ CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'none'"],
         **{f"{kind}-src": ["'self'"] for kind in ("script", "style", "img", "font", "connect", "manifest", "worker")},
-        "form-action": ["'self'"],
+        "form-action": ["'self'", *PROVIDER_ORIGINS],  # It also binds where a form is redirected to.
         "base-uri": ["'none'"],
         "frame-ancestors": ["'none'"],
     }

@@ -1,4 +1,4 @@
-"""The reader's choice of language, and of light or dark pages."""
+"""The reader's choice of language, of light or dark pages, and of sound."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -19,6 +19,11 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 @require_POST
 def choose_theme(request: HttpRequest) -> HttpResponse:
     return _choose(request, "theme", "theme", THEMES)
+
+
+@require_POST
+def choose_sound(request: HttpRequest) -> HttpResponse:
+    return _choose(request, "sound", "sound", {"on", "off"})
 
 
 def _choose(request: HttpRequest, field: str, cookie: str, choices: set[str]) -> HttpResponse:

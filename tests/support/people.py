@@ -26,3 +26,24 @@ def sign_in(visitor, name):
     response = visitor.post("/accounts/login/", login=name, password=PASSWORD)
     assert response.status_code == 302, response.text
     return visitor
+
+
+def post_sign_up(client, name="Noura", email="noura@example.com", password=PASSWORD, **extra):
+    """With Django's client."""
+    fields = {"username": name, "email": email, "password1": password, "password2": password}
+    return client.post("/accounts/signup/", fields | extra)
+
+
+def post_sign_in(client, login, password=PASSWORD, **options):
+    return client.post("/accounts/login/", {"login": login, "password": password}, **options)
+
+
+def confirm_identity(client):
+    """As allauth asks before a change of e-mail address or second factor."""
+    assert client.post("/accounts/reauthenticate/", {"password": PASSWORD}).status_code == 302
+
+
+def signed_in(client):
+    """The user whom the site takes Django's client for, or None."""
+    user = client.get("/privacy/").wsgi_request.user
+    return user if user.is_authenticated else None

@@ -1,0 +1,21 @@
+from io import StringIO
+
+from celery import shared_task
+from django.core.management import call_command
+
+from accounts.services import guests
+from accounts.sockets.closing import close_login
+
+
+@shared_task(name="accounts.close_sockets")
+def close_sockets(session_keys: list[str]) -> None:
+    """The keys are of sessions that have ended, so they are secret no longer."""
+    for key in session_keys:
+        close_login(key)
+
+
+@shared_task(name="accounts.tidy")
+def tidy() -> None:
+    guests.forget_absent_guests()
+    call_command("clearsessions")
+    call_command("clear_usersessions", stdout=StringIO())

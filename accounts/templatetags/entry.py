@@ -1,0 +1,45 @@
+"""Showing allauth's forms and facts in our own words."""
+
+from typing import Any
+
+from django import forms, template
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from accounts.entry import devices
+from accounts.entry.forms import may_use_two_factor
+
+register = template.Library()
+register.filter("may_use_two_factor", may_use_two_factor)
+register.filter("device_name", devices.describe)
+
+_AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
+_LEFT_TO_RIGHT = _AS_TYPED | {"dir": "ltr"}
+_FIELDS: dict[str, tuple[Any, Any, dict[str, str]]] = {
+    "username": (_("Name"), _("In Arabic or Latin letters. Other players will see it."), _AS_TYPED),
+    "login": (_("Name or e-mail address"), "", _AS_TYPED | {"autocomplete": "username"}),
+    "email": (_("E-mail address"), "", _LEFT_TO_RIGHT),
+    "password": (_("Password"), "", {}),
+    "oldpassword": (_("Current password"), "", {}),
+    "password1": (_("Choose a password"), _("At least 8 characters."), {}),
+    "password2": (_("The same password again"), "", {}),
+    "code": (_("Code"), "", _LEFT_TO_RIGHT),
+    "recipient": (_("E-mail address"), "", {}),
+}
+
+
+@register.inclusion_tag("accounts/fields.html")
+def fields(form: forms.BaseForm) -> dict[str, Any]:
+    for field in form:
+        if field.name in _FIELDS:
+            field.label, field.help_text, attributes = _FIELDS[field.name]
+            field.field.widget.attrs.pop("placeholder", None)
+            field.field.widget.attrs |= attributes
+    if mistaken := next((field for field in form if field.errors), None):
+        mistaken.field.widget.attrs["autofocus"] = True
+    return {"form": form}
+
+
+@register.simple_tag
+def sends_mail() -> bool:
+    return bool(settings.JACKAROO_SENDS_MAIL)

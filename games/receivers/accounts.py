@@ -1,0 +1,51 @@
+from typing import Any
+
+from django.db.models import F
+from django.dispatch import receiver
+
+from accounts import hooks, names
+from accounts.languages import in_every_language
+from accounts.models import User
+from games import wording
+from games.models import ChatLine
+from games.services import owners
+
+
+@receiver(hooks.guest_merging)
+def keep_seats(guest: User, user: User, **kwargs: Any) -> None:
+    owners.hand_over(guest, user)
+
+
+@receiver(hooks.account_deleting)
+def give_up_seats(user: User, **kwargs: Any) -> None:
+    owners.give_up_seats(user)
+
+
+@receiver(hooks.name_proposed)
+def refuse_bots_names(name: str, **kwargs: Any) -> None:
+    spellings = (spelled for bot in wording.BOT_NAMES for spelled in in_every_language(bot.__str__).values())
+    if names.fold(name) in map(names.fold, spellings):
+        raise names.reserved()
+
+
+@receiver(hooks.data_requested)
+def matches_and_chat(user: User, **kwargs: Any) -> dict[str, Any]:
+    """No cards: a running match's are hidden, and a finished one's are in its record."""
+    seats = user.seats.select_related("match").defer("match__snapshot", "match__secret").order_by("match")
+    lines = ChatLine.objects.filter(author=user).order_by("said_at")
+    return {
+        "matches": [
+            {
+                "table": player.match.get_absolute_url(),
+                "kind": player.match.kind,
+                "rules": player.match.rule_fields,
+                "status": player.match.status,
+                "seat": player.seat,
+                "winning_team": player.match.winner,
+                "started_at": player.match.started_at,
+                "ended_at": player.match.ended_at,
+            }
+            for player in seats
+        ],
+        "chat": list(lines.values("said_at", "phrase", "text", table=F("match__code"))),
+    }

@@ -1,0 +1,1 @@
+"""A player's own account: its settings, its data and its end."""

@@ -31,6 +31,8 @@ def registered_required(
     def checked(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
         if is_registered(request.user):
             return view(request, *args, **kwargs)  # type: ignore[arg-type]
+        if "HX-Request" in request.headers:  # The sign-in page would be swapped into a fragment.
+            return HttpResponse(status=403, headers={"HX-Refresh": "true"})
         return redirect_to_login(request.get_full_path() if request.method in {"GET", "HEAD"} else "/")
 
     return checked

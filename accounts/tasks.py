@@ -3,7 +3,7 @@ from io import StringIO
 from celery import shared_task
 from django.core.management import call_command
 
-from accounts.services import guests
+from accounts.services import guests, notifications
 from accounts.sockets.closing import close_login
 
 
@@ -17,5 +17,6 @@ def close_sockets(session_keys: list[str]) -> None:
 @shared_task(name="accounts.tidy")
 def tidy() -> None:
     guests.forget_absent_guests()
+    notifications.forget_old()
     call_command("clearsessions")
     call_command("clear_usersessions", stdout=StringIO())

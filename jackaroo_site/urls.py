@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from jackaroo_site.views import appearance, home, installing, robots
+from jackaroo_site.views import appearance, home, installing, profile, robots
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -14,6 +14,8 @@ urlpatterns = [
     path("sitemap.xml", robots.sitemap, name="sitemap"),
     path("accounts/", include("accounts.entry.urls")),
     path("", include("jackaroo_site.account.urls")),
+    path("players/<str:username>/", profile.profile, name="profile"),
+    path("", include("jackaroo_site.friends.urls")),
     path("", include("accounts.urls")),
     path("", include("games.urls")),
 ]

@@ -54,6 +54,7 @@ def open_table(site, *pages, board=None, hands=(), turn=0, struck=False, names=(
     The players are guests, but for those given `names`. `options` are fields of the rule set.
     """
     position = board and {"board": board, "hands": hands, "turn": turn, "struck": struck}
+    options = {"folding": False} | options if board else options  # Or seats with no marble out would be skipped.
     code, sessions = site.run(_new_table, [bool(page) for page in pages], names, rules, position, options)
     for page, session in zip(filter(None, pages), sessions, strict=True):
         page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": site.url}])

@@ -1,0 +1,145 @@
+"""The table on a bad line, and with a player who is not there."""
+
+import pytest
+from playwright.sync_api import expect
+
+from games.models import Match
+from tests.support.line import Line
+from tests.support.playing import (
+    open_table,
+    settled_board,
+    shown_board,
+    shown_hand,
+    tap_card,
+    tap_spot,
+    wait_for_table,
+)
+from tests.support.site import eventually
+from tests.support.tables import arrange
+
+POSITION = {"board": "5,30/25/-/-", "hands": ["7S 6S 2S", "3H 2H"]}
+
+
+@pytest.fixture
+def page(still_site, new_page):
+    return new_page(still_site)
+
+
+def forward_six(page):
+    tap_card(page, "6S")
+    tap_spot(page, "11")
+
+
+def test_a_reload_or_a_minute_asleep_returns_the_same_seat_and_hand(still_site, page):
+    page.clock.install()
+    open_table(still_site, None, page, board="5/25/-/-", hands=["7S", "3H 2H"], turn=1)
+    page.reload()
+    wait_for_table(page)
+    page.clock.fast_forward("01:00")
+
+    expect(page.locator('.plate[data-side="0"]')).to_have_attribute("data-seat", "1")
+    assert shown_hand(page) == ["3H", "2H"]
+    tap_card(page, "3H")
+    tap_spot(page, "28")
+    assert settled_board(page, seat=1) == "5/28/-/-"
+
+
+def test_a_move_shows_on_the_tap_and_rolls_back_when_it_is_refused(still_site, page):
+    line, held = Line(page), []
+    line.outgoing = lambda message: held.append(message) or [] if message["type"] == "play" else [message]
+    open_table(still_site, page, **POSITION)
+
+    forward_six(page)
+    expect(page.locator('.marble[data-cell="11"]')).to_be_attached()
+    assert shown_hand(page) == ["7S", "2S"]
+    line.send(eventually(lambda: page.evaluate("1") and held)[0] | {"move": 999})
+
+    expect(page.locator("#notice")).to_have_text("That move is not allowed.")
+    expect(page.locator("#table[data-my-turn]")).to_be_attached()
+    assert (shown_board(page), shown_hand(page)) == (POSITION["board"], ["7S", "6S", "2S"])
+    expect(page.locator("#fire .card")).to_have_count(0)
+    line.outgoing = lambda message: [message]
+    forward_six(page)
+    assert settled_board(page) == "11,30/25/-/-"
+
+
+def test_a_split_seven_that_is_sent_twice_is_applied_once(still_site, page):
+    line = Line(page)
+    line.outgoing = lambda message: [message] * 2
+    open_table(still_site, page, board="5,30/-/-/-", hands=["7S 7H", "", "", ""])
+
+    tap_card(page, "7S")
+    for spot in ("5", "8", "34"):
+        tap_spot(page, spot)
+
+    assert eventually(lambda: page.evaluate("1") and line.errors()) == ["stale"]
+    expect(page.locator("#table[data-my-turn]")).to_be_attached()
+    assert (shown_board(page), shown_hand(page)) == ("8,34/-/-/-", ["7H"])
+    expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_move_finished_while_offline_is_made_when_the_line_returns(still_site, page):
+    open_table(still_site, page, **POSITION)
+    tap_card(page, "6S")
+
+    page.context.set_offline(True)
+    expect(page.locator("#notice")).to_have_text("Reconnecting…")
+    tap_spot(page, "11")
+    page.context.set_offline(False)
+
+    assert settled_board(page) == "11,30/25/-/-"
+    expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_silent_drop_is_noticed_within_ten_seconds_and_the_table_catches_up(still_site, new_page, page):
+    mover, line = new_page(still_site), Line(page)
+    page.clock.install(time=0)
+    open_table(still_site, mover, page, **POSITION)
+    page.evaluate("window.neverReloaded = true")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 2)
+    line.go_silent()
+    forward_six(mover)
+    settled_board(mover)
+    assert shown_board(page) == POSITION["board"]
+
+    page.clock.run_for(10_000)  # The page's own clock, which then stands still.
+
+    expect(page.locator("#table[data-my-turn]")).to_be_attached()
+    assert shown_board(page) == "11,30/25/-/-"
+    assert page.evaluate("window.neverReloaded")
+
+
+def test_the_others_see_that_a_player_is_away_and_then_back(still_site, new_page, page):
+    other = new_page(still_site)
+    code = open_table(still_site, page, other, **POSITION)
+    plate = page.locator('.plate[data-seat="1"]')
+
+    other.goto("about:blank")
+    expect(plate).to_have_attribute("data-away", "")
+    other.goto(f"/t/{code}/")
+    expect(plate).not_to_have_attribute("data-away", "")
+
+
+def set_clock(code, seconds):
+    Match.objects.filter(code=code).update(turn_seconds=seconds)
+
+
+def rush(code):
+    set_clock(code, 0.1)
+    arrange(code, "5,30/-/-/-", "2S 3S 6S 8S", "", "", "")
+
+
+def test_two_timeouts_hand_the_seat_to_a_bot_and_its_owner_takes_it_back(still_site, page):
+    code = open_table(still_site, page)
+    still_site.run(rush, code)
+
+    expect(page.locator("#prompt-text")).to_have_text("A bot is playing for you.")
+    expect(page.locator('.plate[data-seat="0"] .note')).to_have_text("Bot playing")
+    assert len(shown_hand(page)) == 2
+    still_site.run(set_clock, code, 3600)
+    still_site.run(arrange, code, "5,30/25/-/-", "6S 2S")
+    page.get_by_role("button", name="I’m back").tap()
+
+    expect(page.locator("#prompt-text")).to_have_text("Your turn: choose a card or a marble.")
+    forward_six(page)
+    assert settled_board(page) == "11,30/25/-/-"

@@ -8,5 +8,12 @@ from games.engine import SeatView
 
 Bot: TypeAlias = Callable[[SeatView], int]
 
-# The heuristic is the strongest bot there is, so it answers for "hard" too.
-LEVELS: Mapping[str, Bot] = {"easy": greedy.choose, "medium": heuristic.choose, "hard": heuristic.choose}
+
+def _hard(view: SeatView) -> int:
+    # Imported here so that a process in which no hard bot plays never loads NumPy.
+    from games.bots import search
+
+    return search.choose(view)
+
+
+LEVELS: Mapping[str, Bot] = {"easy": greedy.choose_courteously, "medium": heuristic.choose, "hard": _hard}

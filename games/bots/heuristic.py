@@ -1,8 +1,9 @@
 """A sound player: it packs the safe zone from the far end, keeps out of reach, and plans the rest of its hand."""
 
+from games.bots.choices import Choice, courteous
 from games.bots.threats import expected_loss
 from games.bots.worth import lead
-from games.engine import Board, Kind, Move, RuleSet, Seat, SeatView, board_after, card_moves, rank_of, team_of, trace
+from games.engine import Board, Kind, RuleSet, Seat, SeatView, board_after, card_moves, team_of
 from games.engine.board import has_won
 from games.engine.cards import Hand, without
 
@@ -18,33 +19,27 @@ STRIKE = 5.0
 def choose(view: SeatView) -> int:
     assert view.seat is not None
     rules, seat = view.rules, view.seat
-    harmless = [move for move in view.moves if not _kills_team(view.board, seat, move)]
-    # Moves that spend the same rank to reach the same board are one choice.
-    choices = {(rank_of(move.card), board_after(view.board, move)): move for move in reversed(harmless or view.moves)}
+    choices = courteous(view)
     if len(choices) == 1:
-        return view.moves.index(choices.popitem()[1])
+        return choices.popitem()[1]
 
-    def outlook(choice: tuple[str, Board]) -> float:
-        board, move = choice[1], choices[choice]
+    def outlook(choice: Choice) -> float:
+        board = choice.board
         if has_won(board, team_of(seat)):
             return float("inf")
-        rest = without(view.hand, move.card)
+        rest = without(view.hand, view.moves[choices[choice]].card)
         return (
             lead(rules, board, seat)
             - THREAT * expected_loss(rules, board, seat, view.hand_sizes)
             + _plan(rules, board, seat, rest)
             + sum(KEEP.get(power.kind, 0.0) for card in rest for power in rules.card_powers[card])
-            + (STRIKE if move.kind is Kind.STRIKE else 0.0)
+            + STRIKE * choice.strike
         )
 
-    ranked = sorted(choices, key=lambda choice: lead(rules, choice[1], seat), reverse=True)
-    best_of_each_rank = {choice[0]: choice for choice in reversed(ranked)}
+    ranked = sorted(choices, key=lambda choice: lead(rules, choice.board, seat), reverse=True)
+    best_of_each_rank = {choice.rank: choice for choice in reversed(ranked)}
     shortlist = dict.fromkeys([*ranked[:SHORTLIST], *best_of_each_rank.values()])
-    return view.moves.index(choices[max(shortlist, key=outlook)])
-
-
-def _kills_team(board: Board, seat: Seat, move: Move) -> bool:
-    return any(team_of(victim.colour) == team_of(seat) for leg in trace(board, move) for victim in leg.kills)
+    return choices[max(shortlist, key=outlook)]
 
 
 def _plan(rules: RuleSet, board: Board, seat: Seat, hand: Hand) -> float:

@@ -1,0 +1,49 @@
+"""Each team's chance of winning, turn by turn, between equal players."""
+
+from collections.abc import Sequence
+from functools import cache
+from statistics import fmean
+
+from games.bots.coach.turns import Turn
+from games.bots.value.network import network_for
+from games.bots.value.positions import hand_bytes, marble_bytes, next_leader, turn_bytes
+from games.engine import SEATS, Kind, RuleSet, team_of
+from games.engine.cards import without
+
+
+def round_chances(rules: RuleSet, turns: Sequence[Turn]) -> list[float]:
+    """Team 0's chance of the round after each turn: the mean of what the four seats, each with its own cards, think."""
+    positions = [position for turn in turns for position in _as_each_seat_sees(rules, turn)]
+    opinions = network_for(rules).chances(rules, positions) if positions else []
+    return [
+        fmean(abs(team_of(seat) - opinions[4 * place + seat]) for seat in SEATS)
+        if turn.round_winner is None
+        else 1.0 - turn.round_winner
+        for place, turn in enumerate(turns)
+    ]
+
+
+def match_chance(rules: RuleSet, score: tuple[int, int], round_chance: float) -> float:
+    """Team 0's chance of the match. Every round after this one is taken to be an even chance."""
+    ours, theirs = (rules.rounds_to_win - points for points in score)
+    return round_chance * _race(ours - 1, theirs) + (1 - round_chance) * _race(ours, theirs - 1)
+
+
+@cache
+def _race(ours: int, theirs: int) -> float:
+    """The chance of winning this many even rounds before the other team wins that many."""
+    if ours <= 0 or theirs <= 0:
+        return float(ours <= 0)
+    return (_race(ours - 1, theirs) + _race(ours, theirs - 1)) / 2
+
+
+def _as_each_seat_sees(rules: RuleSet, turn: Turn) -> list[bytes]:
+    before, mover = turn.before, turn.seat
+    hands = [without(hand, turn.move["card"]) if seat == mover else hand for seat, hand in enumerate(before.hands)]
+    sizes = [len(hand) for hand in hands]
+    leader = next_leader(rules, before.dealer, len(before.fire) + sum(sizes) + 1)
+    strike = turn.move["kind"] == Kind.STRIKE
+    return [
+        marble_bytes(turn.after.board, seat) + hand_bytes(hands[seat]) + turn_bytes(sizes, seat, mover, leader, strike)
+        for seat in SEATS
+    ]

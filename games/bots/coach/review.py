@@ -1,0 +1,93 @@
+"""A whole match reviewed, as plain JSON values. Chances are in points, from 0 to 100."""
+
+from collections.abc import Callable, Iterable
+from statistics import fmean
+from typing import TypedDict
+
+from games.bots.coach.chances import match_chance, round_chances
+from games.bots.coach.judging import GRADES, Decision, accuracy_of, judge
+from games.bots.coach.turns import Turn, turns_of
+from games.engine import SEATS, RuleSet, Seat, team_of
+from games.engine.facts import Fact
+
+# Raise this when the weights or the method change, so that stored reviews can be told from new ones.
+VERSION = 1
+BY_THE_PLAYER = "player"
+
+
+class Point(TypedDict):
+    """Team 0's chances at one version of the match. Team 1 has the rest."""
+
+    version: int
+    match: float
+    round: float
+
+
+class Player(TypedDict):
+    choices: int
+    accuracy: float | None  # None for a seat that never had a choice.
+    lost: float
+    grades: dict[str, int]
+
+
+class Luck(TypedDict):
+    """How team 0's chance of the match got from 50 to where it ended: `cards + choices` is the whole way."""
+
+    cards: float
+    choices: float
+    share: float  # The percentage of the two, whichever way each pulled, that is the cards'.
+
+
+class Review(TypedDict):
+    version: int
+    graph: list[Point]
+    decisions: list[Decision]
+    players: list[Player]
+    luck: Luck
+
+
+def review_match(rules: RuleSet, facts: Iterable[Fact], progress: Callable[[int, int], object] | None = None) -> Review:
+    """`progress` is told the turns done and their total, after each."""
+    turns = list(turns_of(facts))
+    decisions: list[Decision] = []
+    skill = 0.0
+    for done, turn in enumerate(turns, 1):
+        if decision := judge(rules, turn):
+            decisions.append(decision)
+            stake = match_chance(rules, turn.before.score, 1) - match_chance(rules, turn.before.score, 0)
+            skill += stake * decision["lost"] * (1 if team_of(turn.seat) else -1)
+        if progress:
+            progress(done, len(turns))
+    graph = _graph(rules, turns)
+    luck = graph[-1]["match"] - graph[0]["match"] - skill
+    share = 100 * abs(luck) / (abs(luck) + abs(skill)) if skill else 100
+    return Review(
+        version=VERSION,
+        graph=graph,
+        decisions=decisions,
+        players=[_player(seat, turns, decisions) for seat in SEATS],
+        luck=Luck(cards=round(luck, 1), choices=round(skill, 1), share=round(share, 1)),
+    )
+
+
+def _graph(rules: RuleSet, turns: list[Turn]) -> list[Point]:
+    return [Point(version=1, match=50.0, round=50.0)] + [
+        Point(
+            version=turn.after.version,
+            match=round(100 * match_chance(rules, turn.before.score, chance), 1),
+            round=round(100 * chance, 1),
+        )
+        for turn, chance in zip(turns, round_chances(rules, turns), strict=True)
+    ]
+
+
+def _player(seat: Seat, turns: list[Turn], decisions: list[Decision]) -> Player:
+    """Where a person made any move at a seat, what a bot played for them is left out."""
+    human = any(turn.seat == seat and turn.move.get("by") == BY_THE_PLAYER for turn in turns)
+    own = [one for one in decisions if one["seat"] == seat and (one["by"] == BY_THE_PLAYER or not human)]
+    return Player(
+        choices=len(own),
+        accuracy=round(fmean(accuracy_of(one["lost"]) for one in own), 1) if own else None,
+        lost=round(sum(one["lost"] for one in own), 1),
+        grades={grade: sum(one["grade"] == grade for one in own) for grade in GRADES},
+    )

@@ -1,3 +1,3 @@
-from games.forms.new_game import NewGameForm
+from games.forms.new_game import NewGameForm, PlainChoiceField
 
-__all__ = ["NewGameForm"]
+__all__ = ["NewGameForm", "PlainChoiceField"]

@@ -28,12 +28,12 @@ def manage(environment, *args, stdin=""):
     return subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True, timeout=180)
 
 
-def eventually(look, *, seconds=PATIENCE):
+def eventually(look, *, seconds=PATIENCE, pause=0.05):
     """The first true value that `look` gives."""
     deadline = time.monotonic() + seconds
     while not (found := look()):
         assert time.monotonic() < deadline, f"still false after {seconds} s: {look}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return found
 
 

@@ -1,0 +1,57 @@
+import socket
+
+import pytest
+
+from games.models import Match
+from tests.support.site import manage, site_environment
+from tests.support.tables import arrange
+from tests.support.visitor import Visitor
+
+
+def test_a_killed_site_loses_no_acknowledged_move_and_its_clocks_and_bots_carry_on(start_site):
+    site = start_site(JACKAROO_BOT_DELAY=0.3, JACKAROO_TURN_SECONDS=4)
+    player = Visitor(site.url)
+    code = player.start(rules="joker", quick_start="on")
+    with player.table(code) as table:
+        view = table.next_choice()
+        table.send(type="play", version=view["version"], move=0)
+        acknowledged = table.expect("view")
+        site.kill()
+    assert site.run(stored_version, code) >= acknowledged["version"]
+
+    site.run(arrange, code, "5,20/30/45/60", "2H 3S 6D")
+    site.start()
+    with player.table(code) as table:
+        timed_out = table.expect("view", lambda view: len(view["hand"]) == 2)
+        assert table.expect("view")["version"] > timed_out["version"]
+
+
+def stored_version(code):
+    return Match.objects.get(code=code).version
+
+
+def test_debug_is_off_and_the_secret_key_is_generated_and_private(site):
+    assert "URLconf" not in Visitor(site.url).http.get("/nowhere/").text
+    key = site.data_dir / "secret_key"
+    assert len(key.read_text()) >= 50
+    assert key.stat().st_mode & 0o077 == 0
+
+
+def test_a_busy_port_is_one_clear_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = manage(site_environment(tmp_path), "serve", "--port", taken.getsockname()[1])
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert "already in use" in line
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("JACKAROO_TURN_SECONDS", "soon"), ("JACKAROO_BOT_DELAY", "-1"), ("DATABASE_URL", "mysql://user:hunter2@db/x")],
+)
+def test_a_bad_setting_is_one_clear_line(tmp_path, name, value):
+    done = manage(site_environment(tmp_path, **{name: value}), "serve", "--port", 0)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert name in line
+    assert "hunter2" not in line

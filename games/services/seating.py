@@ -73,9 +73,9 @@ def start(match: Match) -> None:
 
 
 def sit(match: Match, user: User, *, seat: engine.Seat) -> None:
-    """Take a seat of a locked table that is empty or a bot's."""
+    """Take a seat of a locked table that is empty, a bot's or a deleted player's."""
     player = match.seats.setdefault(seat, Player(match=match, seat=seat))
-    player.user, player.is_bot = user, False
+    player.user, player.is_bot, player.held, player.timeouts = user, False, False, 0
     if match.is_private:  # Away until a page connects, so that a host who never comes is replaced.
         player.gone_at = timezone.now()
     player.save()

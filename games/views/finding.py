@@ -3,6 +3,7 @@ from functools import wraps
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from accounts.text import plain
 from games.models import Match
@@ -20,7 +21,7 @@ def at_table(view: Callable[[HttpRequest, Match], HttpResponse]) -> Callable[[Ht
         if match is None:
             return render(request, "games/no_such_table.html", status=404)
         if match.code != code and request.method == "GET" and request.resolver_match:
-            return redirect(request.resolver_match.view_name, match.code)
+            return redirect(reverse(request.resolver_match.view_name, args=[match.code], query=request.GET))
         return view(request, match)
 
     return find

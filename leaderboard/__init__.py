@@ -1,0 +1,1 @@
+"""Ranked play: ratings, matchmaking, ladders and seasons."""

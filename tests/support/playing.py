@@ -51,7 +51,7 @@ def sit_down(page, path="/play/bots/", **choices):
 def open_table(site, *pages, board=None, hands=(), turn=0, struck=False, names=(), rules="classic", **options):
     """Seat these pages from seat 0 on, with None for a bot, at a new match in a position. Gives its code.
 
-    The players are guests, but for those given `names`. `options` are fields of the rule set.
+    The players are guests, but for those given `names`. `options` are its `kind`, and fields of the rule set.
     """
     position = board and {"board": board, "hands": hands, "turn": turn, "struck": struck}
     options = {"folding": False} | options if board else options  # Or seats with no marble out would be skipped.
@@ -81,7 +81,7 @@ def code_of(page):
 
 
 def wait_for_table(page):
-    expect(page.locator("#table[data-version]")).to_be_attached()
+    expect(page.locator('#table[data-version]:not([data-status="starting"])')).to_be_attached()
 
 
 def set_position(site, page, board, *hands, **options):

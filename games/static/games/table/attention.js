@@ -36,7 +36,7 @@ export function attend(view, answered) {
   showClock(timed ? view.turn : null, left, total);
 
   // A forced move plays itself, and calls nobody.
-  const choosing = view.moves.length > 1 && !answered && !occupant?.held;
+  const choosing = view.moves.length > 1 && !answered && !occupant?.held && !view.paused;
   const wanted = choosing ? `● ${t("Your turn!")} · ${title}` : title;
   if (document.title !== wanted) document.title = wanted;
   if (choosing && calledFor !== view.version) {
@@ -52,7 +52,7 @@ export function attend(view, answered) {
     lastSecond = Math.ceil(left);
     play("tick");
   }
-  stayAwake(view.status === "playing" || view.status === "waiting");
+  stayAwake(["waiting", "starting", "playing"].includes(view.status) && !view.paused);
 }
 
 /** @param {number[]} pattern */

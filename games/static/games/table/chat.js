@@ -3,9 +3,9 @@
 /** @import { ChatLine } from "./types" */
 import { button, find, html } from "../../site/dom.js";
 import { isolate, language, t } from "../../site/i18n.js";
-import { recall, remember } from "../../site/stored.js";
 import { config } from "./geometry.js";
 import { speaker } from "./log.js";
+import { isMuted, openPerson, setMuted } from "./people.js";
 import { plateOf } from "./plates.js";
 import { closeSheets } from "./sheets.js";
 import { play } from "./sound.js";
@@ -16,8 +16,6 @@ const BUBBLE_MS = 4000;
 export class Chat {
   /** @type {ChatLine[]} */
   #lines = [];
-  /** @type {Set<number | null>} */
-  #muted = new Set(recall("muted", []));
   /** @type {number[]} */
   #bubbleTimers = [];
   #input = /** @type {HTMLInputElement | null} */ (document.querySelector("#chat-form input"));
@@ -39,6 +37,10 @@ export class Chat {
       if (this.#input?.value.trim()) say({ text: this.#input.value });
     });
     find("#chat").addEventListener("opening", () => find("#chat-button").removeAttribute("data-unread"));
+    document.addEventListener("muting", () => {
+      for (const bubble of document.querySelectorAll(".bubble")) bubble.replaceChildren();
+      this.#redraw();
+    });
   }
 
   /** @param {ChatLine[]} lines */
@@ -51,7 +53,7 @@ export class Chat {
   add(line) {
     if (this.#lines.some(({ id }) => id === line.id)) return;
     this.#lines = [...this.#lines.slice(1 - KEPT), line];
-    if (this.#muted.has(line.player)) return this.#listMuted();
+    if (isMuted(line.player)) return this.#listMuted();
     const list = find("#chat-lines");
     list.append(this.#item(line));
     if (list.childElementCount > KEPT) list.firstElementChild?.remove();
@@ -80,40 +82,22 @@ export class Chat {
 
   /** @param {ChatLine} line */
   #item(line) {
-    const who = speaker(line.seat, line.name[language]);
-    if (line.player !== config.player) {
-      const mute = button(t("Mute"), "", () => this.#setMuted(line.player, true));
-      mute.setAttribute("aria-label", t("Mute %(name)s", { name: isolate(line.name[language]) }));
-      who.append(mute);
-    }
+    const who = button("", "author", () => openPerson(line));
+    who.append(speaker(line.seat, line.name[language]));
     return html("li", {}, who, html("p", {}, html("bdi", {}, wordsOf(line))));
   }
 
-  /**
-   * @param {number | null} player
-   * @param {boolean} muted
-   */
-  #setMuted(player, muted) {
-    if (muted) this.#muted.add(player);
-    else this.#muted.delete(player);
-    remember("muted", [...this.#muted]);
-    for (const bubble of document.querySelectorAll(".bubble")) bubble.replaceChildren();
-    this.#redraw();
-  }
-
   #redraw() {
-    const heard = this.#lines.filter((line) => !this.#muted.has(line.player));
+    const heard = this.#lines.filter((line) => !isMuted(line.player));
     find("#chat-lines").replaceChildren(...heard.map((line) => this.#item(line)));
     this.#listMuted();
   }
 
   #listMuted() {
-    const names = new Map(
-      this.#lines.filter((line) => this.#muted.has(line.player)).map((line) => [line.player, line.name]),
-    );
+    const names = new Map(this.#lines.filter((line) => isMuted(line.player)).map((line) => [line.player, line.name]));
     find("#muted").replaceChildren(
       ...[...names].map(([player, name]) =>
-        button(t("Unmute %(name)s", { name: isolate(name[language]) }), "", () => this.#setMuted(player, false)),
+        button(t("Unmute %(name)s", { name: isolate(name[language]) }), "", () => setMuted(player, false)),
       ),
     );
   }

@@ -50,6 +50,18 @@ export class Chooser {
     if (find("#choices").hasAttribute("open")) this.#list();
   }
 
+  /**
+   * Show a move on the board without making it.
+   * @param {number} version
+   * @param {number} id
+   */
+  suggest(version, id) {
+    const move = this.view?.version === version && this.view.moves.find((each) => each.id === id);
+    if (!move) return;
+    this.#choose({ card: move.card, asking: move });
+    find("#actions button").focus();
+  }
+
   /** The table is about to change, so nothing on offer holds any longer. */
   suspend() {
     if (this.view?.moves.length) {
@@ -103,8 +115,7 @@ export class Chooser {
       if (this.view?.version !== view.version) return;
       this.#choose({ card: move.card });
       if (!harms(move, view)) return this.#play(move);
-      this.#choose({ card: move.card, asking: move });
-      find("#actions button").focus();
+      this.suggest(view.version, move.id);
     });
   }
 }

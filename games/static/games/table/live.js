@@ -1,19 +1,25 @@
 /** A live table: the socket on one side, and the table, the chat and the result on the other. */
 
-/** @import { GameEvent, MoveEvent, Prompt, View } from "./types" */
+/** @import { GameEvent, MoveEvent, TableState, View } from "./types" */
 import "../../site/page.js";
 import { connect } from "../../site/connection.js";
 import { find } from "../../site/dom.js";
-import { t, tn } from "../../site/i18n.js";
-import { attend, secondsLeft, setClock } from "./attention.js";
+import { t } from "../../site/i18n.js";
+import { attend, setClock } from "./attention.js";
 import { Chat } from "./chat.js";
+import { listenToControls, showControls } from "./controls.js";
 import { config } from "./geometry.js";
 import { replaceLog } from "./log.js";
 import { markLastMove } from "./marks.js";
-import { fillResult, resultWords, showScore } from "./score.js";
+import { showPeople } from "./people.js";
+import { fillResult } from "./result.js";
+import { showScore } from "./score.js";
+import { seedFor, witness } from "./seed.js";
 import { openSheet } from "./sheets.js";
+import { hasEnded, statusPrompt } from "./status.js";
 import { Table } from "./table.js";
 
+const { code = "", ownSeat } = find("#score").dataset;
 let fresh = true; // No view has come on this connection yet.
 let resultSeen = false;
 let noticeTimer = 0;
@@ -23,9 +29,9 @@ let missed = null;
 const table = new Table({
   onMove: (version, move) => send({ type: "play", version, move: move.id }),
   onShown,
-  prompt,
+  prompt: (view) => statusPrompt(view, tell),
 });
-const send = connect(config.socket, {
+const send = connect(`${config.socket}?seed=1`, {
   onMessage,
   onStatus(online) {
     fresh = true;
@@ -35,6 +41,8 @@ const send = connect(config.socket, {
   },
 });
 const chat = new Chat(send);
+listenToControls(tell);
+document.querySelector("#hint")?.addEventListener("click", () => tell({ type: "hint", version: table.shown?.version }));
 
 /** @param {any} message */
 function onMessage(message) {
@@ -43,7 +51,10 @@ function onMessage(message) {
       return onView(message);
     case "table":
       setClock(message.clock);
+      addSeed(message, table.latest?.seat ?? null);
       return table.update(message);
+    case "hint":
+      return table.chooser.suggest(message.version, message.move);
     case "pong":
       if (message.revision > (table.latest?.revision ?? -1)) send({ type: "sync" });
       return;
@@ -51,6 +62,9 @@ function onMessage(message) {
       // The site has been upgraded since this page was loaded.
       if (!new URL(import.meta.url).pathname.startsWith(message.release)) return location.reload();
       chat.replace(message.chat);
+      if (message.commitment && table.latest && !hasEnded(table.latest)) {
+        witness(code, message.commitment, table.latest.seat);
+      }
       missed = message;
       return catchUp();
     case "chat":
@@ -62,6 +76,9 @@ function onMessage(message) {
 
 /** @param {View} view */
 function onView(view) {
+  // The menu and the result were made for one seat. A page that is wrong even after a reload does not try for ever.
+  if (String(view.seat ?? "") !== ownSeat && (table.latest || !wasReloaded())) return location.reload();
+  addSeed(view, view.seat);
   const gap = view.version > (table.latest?.version ?? -2) + 1;
   setClock(view.clock);
   // A move made as the line went dead is sent again. If it did arrive, its version has passed and nothing happens.
@@ -70,6 +87,15 @@ function onView(view) {
   table.push(view);
   if (fresh || gap) send({ type: "history" });
   fresh = false;
+}
+
+/**
+ * @param {TableState} state
+ * @param {number | null} seat
+ */
+function addSeed({ status, commitment }, seat) {
+  const seed = status === "starting" && commitment && seat !== null && seedFor(code, commitment, seat);
+  if (seed) send({ type: "seed", seed });
 }
 
 /** @param {{code: string, message: string}} refusal */
@@ -83,10 +109,13 @@ function onRefusal({ code, message }) {
 
 /** @param {View} view */
 function onShown(view) {
+  find("#table").dataset.status = view.status;
   showScore(view);
+  showPeople(view);
+  showControls(view);
   catchUp();
   tick();
-  if (view.status !== "finished" && view.status !== "abandoned") return;
+  if (!hasEnded(view)) return;
   fillResult(view);
   if (!resultSeen) openSheet("result");
   resultSeen = true;
@@ -103,36 +132,21 @@ function catchUp() {
   missed = null;
 }
 
-/**
- * @param {View} view
- * @returns {Prompt | undefined}
- */
-function prompt(view) {
-  if (view.status === "waiting") {
-    const seconds = Math.ceil(secondsLeft());
-    if (!seconds) return { text: t("Dealing…") };
-    return {
-      text: tn(
-        "Waiting for players. Bots join in %(count)s second.",
-        "Waiting for players. Bots join in %(count)s seconds.",
-        seconds,
-      ),
-    };
-  }
-  if (view.status !== "playing") {
-    return { text: resultWords(view), actions: [{ label: t("The result"), run: () => openSheet("result") }] };
-  }
-  if (view.seat !== null && view.seats[view.seat]?.held) {
-    const back = { label: t("I’m back"), run: () => send({ type: "return" }) };
-    return { text: t("A bot is playing for you."), actions: [back], warning: true };
-  }
+/** @param {object} message Something that the player asked for, and must not be left waiting on. */
+function tell(message) {
+  if (!send(message)) notify(t("There is no connection just now."));
+}
+
+function wasReloaded() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return visit?.type === "reload";
 }
 
 function tick() {
   const view = table.shown;
   if (!view) return;
   attend(view, Boolean(table.pending) || view !== table.latest);
-  if (view.status === "waiting") table.chooser.draw();
+  if (view.status === "waiting" || view.status === "starting") table.chooser.draw();
 }
 
 /** @param {string} text */

@@ -86,6 +86,10 @@ export function markOffer(view, pick, { marbles, targets, marble }) {
     if (!(marble && targets.has(spot))) offers.append(source(spot, leg, spot === marble));
   }
   for (const [spot, moves] of targets) offers.append(target(spot, moves, view, pick));
+  for (const [leg] of pick.asking ? shown : []) {
+    const [cx, cy] = pointOf(leg.colour, leg.to);
+    offers.append(svg("circle", { class: "ring", cx, cy, r: 23 }));
+  }
   const victims = new Set(shown.flatMap(([leg]) => leg.kills.map((victim) => victim.cell)));
   offers.append(...[...victims].map((cell) => stamp("cross", pointOf(0, cell))));
 }

@@ -4,7 +4,7 @@
 import { find, html, write } from "../../site/dom.js";
 import { t, tn } from "../../site/i18n.js";
 import { SEATS, sideOf } from "./geometry.js";
-import { nameOf } from "./words.js";
+import { nameOf, ratingWords } from "./words.js";
 
 export const URGENT_SECONDS = 5;
 
@@ -26,10 +26,24 @@ export function showPlates(view) {
     plate.toggleAttribute("data-held", Boolean(live && occupant?.held));
     plate.toggleAttribute("data-away", Boolean(live && occupant?.away));
     plate.toggleAttribute("data-turn", view.turn === seat);
+    showPicture(plate, occupant?.avatar);
+    // A plate has room for news or for a rating, but not for both.
+    const news = newsOf(view, seat);
+    write(find(".rating", plate), occupant?.rating && !news ? ratingWords(occupant.rating) : "");
     write(find(".name", plate), nameOf(view, seat));
-    write(find(".note", plate), noteFor(view, seat));
+    write(find(".note", plate), news || roleOf(view, seat));
     showBacks(seat, view.hand_sizes[seat]);
   }
+}
+
+/**
+ * @param {HTMLElement} plate
+ * @param {string | null | undefined} avatar
+ */
+function showPicture(plate, avatar) {
+  plate.toggleAttribute("data-pictured", Boolean(avatar));
+  const picture = find(".picture", plate);
+  if (avatar && picture.getAttribute("href") !== avatar) picture.setAttribute("href", avatar);
 }
 
 /**
@@ -62,13 +76,20 @@ export function showClock(timed, left, total) {
  * @param {View} view
  * @param {number} seat
  */
-function noteFor(view, seat) {
+function newsOf(view, seat) {
   const occupant = view.seats[seat];
-  if (view.status === "playing") {
-    if (occupant?.held) return t("Bot playing");
-    if (occupant?.away) return t("Away");
-    if (view.colours[seat] !== seat) return t("Plays for partner");
-  }
-  if (view.seat !== null && seat === (view.seat + 2) % 4) return t("Your partner");
-  return occupant?.bot ? t("Bot") : "";
+  if (view.status !== "playing") return "";
+  if (occupant?.abandoned) return t("Left the match");
+  if (occupant?.held) return t("Bot playing");
+  if (occupant?.away) return t("Away");
+  return view.colours[seat] === seat ? "" : t("Plays for partner");
+}
+
+/**
+ * @param {View} view
+ * @param {number} seat
+ */
+function roleOf(view, seat) {
+  if (view.seat !== null && seat === (view.seat + 2) % 4) return t("Partner");
+  return view.seats[seat]?.bot ? t("Bot") : "";
 }

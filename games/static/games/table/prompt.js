@@ -65,6 +65,11 @@ export function turnPrompt(view, pick, offer, play) {
     const text = byChance ? t("You were struck, and lose this card.") : reasonWords(view.dead[pick.card]);
     return { text, actions: moves.map((burn) => action(burn)) };
   }
+  if (pick.asking) {
+    const warning = harms(pick.asking, view);
+    const text = warning ? harmWords(pick.asking, view) : t("Try this: %(move)s", { move: moveWords(pick.asking) });
+    return { text, actions: [action(pick.asking, t("Play"))], warning };
+  }
   if (!pick.card && !pick.marble) return { text: openingWords(view) };
   if (isForced(view)) {
     return {
@@ -72,7 +77,7 @@ export function turnPrompt(view, pick, offer, play) {
       actions: [action(moves[0], t("Play"))],
     };
   }
-  if (!pick.card && !pick.asking) {
+  if (!pick.card) {
     return {
       text: offer.targets.size && !pick.target ? t("Tap where it goes, or choose a card.") : t("Now choose a card."),
     };

@@ -1,11 +1,10 @@
-/** The score in the top bar, and the result at the end. */
+/** The score in the top bar, and the result in words. */
 
 /** @import { View } from "./types" */
-import { find, html, write } from "../../site/dom.js";
-import { isolate, listOf, t } from "../../site/i18n.js";
-import { speaker } from "./log.js";
+import { find, html } from "../../site/dom.js";
+import { t } from "../../site/i18n.js";
 import { marbleIcon } from "./marbles.js";
-import { nameOf, teamWords } from "./words.js";
+import { teamWords } from "./words.js";
 
 let drawn = "";
 
@@ -29,28 +28,9 @@ export function showScore({ seat, score }) {
 }
 
 /** @param {View} view */
-export function resultWords({ seat, winner }) {
+export function resultWords({ seat, winner, status }) {
+  if (status === "void") return t("The match was called off");
   if (winner === null) return t("The match was abandoned");
   if (seat === null) return t("Victory for %(team)s", { team: teamWords(winner) });
   return seat % 2 === winner ? t("You won!") : t("They won this one");
-}
-
-/** @param {View} view */
-export function fillResult(view) {
-  const { seat, winner, score, rematch } = view;
-  find("#result").toggleAttribute("data-won", winner !== null && (seat === null || seat % 2 === winner));
-  write(find("#result-title"), resultWords(view));
-  const first = winner ?? 0;
-  find("#teams").replaceChildren(
-    ...[first, 1 - first].map((team) =>
-      html(
-        "li",
-        { "data-won": team === winner ? "" : undefined },
-        ...[team, team + 2].map((member) => speaker(member, nameOf(view, member))),
-        html("b", {}, String(score[team])),
-      ),
-    ),
-  );
-  const names = rematch.filter((other) => other !== seat).map((other) => isolate(nameOf(view, other)));
-  write(find("#rematch-note"), names.length ? t("Ready for a rematch: %(names)s", { names: listOf(names) }) : "");
 }

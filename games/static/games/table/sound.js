@@ -1,7 +1,7 @@
 /** Every sound is made on the spot with Web Audio, so there is nothing to download. */
 
 import { find } from "../../site/dom.js";
-import { recall, remember } from "../../site/stored.js";
+import { chooseSound, soundIsOn } from "../../site/preferences.js";
 import { isSkipping } from "./motion.js";
 
 /** @typedef {[from: number, to: number, start: number, length: number, wave?: OscillatorType, volume?: number]} Note */
@@ -43,9 +43,9 @@ const SOUNDS = {
 /** @type {AudioContext | undefined} */
 let context;
 const toggle = /** @type {HTMLInputElement} */ (find("#sound"));
-toggle.checked = recall("sound", true);
+toggle.checked = soundIsOn();
 toggle.addEventListener("change", () => {
-  remember("sound", toggle.checked);
+  chooseSound(toggle.checked);
   play("turn");
 });
 

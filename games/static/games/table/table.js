@@ -59,14 +59,16 @@ export class Table {
   }
 
   /**
-   * Somebody came or went. The game is as it was, so a half-made move stands.
+   * Somebody came, went or paused. The game is as it was, so a half-made move stands.
    * @param {TableState} state
    */
-  update({ revision, status, seats, clock, rematch }) {
+  update(state) {
     const { latest } = this;
     if (!latest) return;
-    Object.assign(latest, { revision, status, seats, clock, rematch });
+    const pausing = state.paused !== latest.paused;
+    Object.assign(latest, state);
     if (this.#arriving) return;
+    if (pausing && !this.pending) return this.#show(latest);
     showPlates(latest);
     this.chooser.draw();
     this.owner.onShown?.(latest);
@@ -150,9 +152,9 @@ export class Table {
     config.bottom = view.seat ?? config.bottom;
     this.#draw(view);
     this.#root.dataset.version = String(view.version);
-    this.#root.toggleAttribute("data-my-turn", view.moves.length > 0);
+    this.#root.toggleAttribute("data-my-turn", view.moves.length > 0 && !view.paused);
     this.#root.toggleAttribute("data-watching", view.seat === null);
-    this.chooser.begin(view);
+    this.chooser.begin(view.paused ? { ...view, moves: [], dead: {} } : view);
     // The card that had the keyboard's focus has been played, so focus would otherwise start again from the top.
     if (view.moves.length && document.activeElement === document.body && this.#root.dataset.keyboard) {
       handElement.querySelector("button")?.focus();

@@ -56,9 +56,31 @@ export interface RoundEvent {
 }
 export type GameEvent = MoveEvent | DealEvent | FoldEvent | RoundEvent;
 
-export interface Occupant {
+export interface Rating {
+  rating: number;
+  provisional: boolean;
+  win: number;
+  loss: number;
+  change?: number;
+}
+export interface Commitment {
+  terms: string;
+  digest: string;
+}
+
+/** Somebody at the table or watching it. */
+export interface Person {
   player: number | null;
+  seat: number | null;
   name: Names;
+  avatar?: string | null;
+  profile?: string | null;
+  rating?: Rating | null;
+}
+
+export interface Occupant extends Omit<Person, "seat"> {
+  abandoned?: "no_show" | "away" | "idle" | "resigned" | null;
+  offers_resignation?: boolean;
   bot: boolean;
   held: boolean;
   away: boolean;
@@ -68,7 +90,12 @@ export interface Occupant {
 export interface TableState {
   version: number;
   revision: number;
-  status: "waiting" | "playing" | "finished" | "abandoned";
+  status: "waiting" | "starting" | "playing" | "finished" | "abandoned" | "void";
+  kind?: "public" | "bots" | "private" | "ranked";
+  host?: number | null;
+  paused?: boolean;
+  resigned?: boolean;
+  commitment?: Commitment | null;
   seats: (Occupant | null)[];
   clock: { left: number; total: number } | null;
   rematch: number[];
@@ -95,11 +122,8 @@ export interface View extends TableState {
   practice?: boolean;
 }
 
-export interface ChatLine {
+export interface ChatLine extends Person {
   id: number;
-  seat: number | null;
-  player: number | null;
-  name: Names;
   phrase: string;
   text: string;
 }
@@ -133,7 +157,7 @@ export interface Pick {
   target?: Spot;
   /** The parts of a split seven that are already chosen. */
   legs?: Leg[];
-  /** A whole move that waits for a yes, because it kills the player's own team. */
+  /** A whole move that waits for a yes, because it kills the player's own team or is only a hint. */
   asking?: Move;
 }
 

@@ -1,6 +1,6 @@
 /** Moves, places and reasons in words, for the prompt, the log and screen readers. */
 
-/** @import { Cell, GameEvent, Play, TableState, View } from "./types" */
+/** @import { Cell, GameEvent, Play, Rating, TableState, View } from "./types" */
 import { isolate, language, listOf, t, tn } from "../../site/i18n.js";
 import { cardName } from "./cards.js";
 import { isSafe, stepsFromBase, stepsToGate } from "./geometry.js";
@@ -102,6 +102,12 @@ export function roundWords(team, view) {
 /** @param {number} team */
 export const teamWords = (team) => listOf([colourName(team), colourName(team + 2)]);
 
+/** @param {Rating} rating */
+export const ratingWords = ({ rating, provisional }) => `${Math.round(rating)}${provisional ? "?" : ""}`;
+
+/** @param {number} change */
+export const signed = (change) => `${change < 0 ? "−" : "+"}${Math.abs(Math.round(change))}`;
+
 /** @param {string} reason */
 export function reasonWords(reason) {
   /** @type {Record<string, string>} */
@@ -110,13 +116,12 @@ export function reasonWords(reason) {
     wall: t("The wall is in the way."),
     protected_base: t("A marble on its own base is in the way."),
     own_marble: t("A marble cannot pass its own colour."),
-    own_team: t("You cannot land on your own team."),
+    own_team: t("Your own team is in the way."),
     safe_zone_blocked: t("A marble in the safe zone is in the way."),
     base_taken: t("Your own marble is on the base."),
     too_many_steps: t("Too many steps for the safe zone."),
     swap_protected: t("A marble on its base or at the front of a wall cannot swap."),
     nothing_to_swap: t("There is no marble that can be swapped."),
-    on_base: t("A marble on its base cannot go back."),
     home_empty: t("No marble is left at home."),
     no_marble_out: t("You need a marble on the track for this card."),
   };

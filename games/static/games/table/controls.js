@@ -1,0 +1,55 @@
+/** What some tables offer besides moves: the host's pause, and in ranked play the stakes and resigning. */
+
+/** @import { View } from "./types" */
+import { find, write } from "../../site/dom.js";
+import { isolate, t } from "../../site/i18n.js";
+import { banner } from "./show.js";
+import { hasEnded } from "./status.js";
+import { signed } from "./words.js";
+
+let stakesSeen = false;
+
+/**
+ * Each of these buttons names its message in the page.
+ * @param {(message: object) => void} send
+ */
+export function listenToControls(send) {
+  for (const control of document.querySelectorAll("[data-sends]")) {
+    control.addEventListener("click", () => send(JSON.parse(control.getAttribute("data-sends") ?? "")));
+  }
+}
+
+/** @param {View} view */
+export function showControls(view) {
+  const { seat, seats, status } = view;
+  const [own, partner] = seat === null ? [] : [seats[seat], seats[(seat + 2) % 4]];
+  const playing = status === "playing";
+  find("#table").toggleAttribute("data-paused", Boolean(view.paused));
+  show("#paused", view.paused);
+  show("#pause", playing && own && seat === view.host && !view.paused);
+  show("#leave", !hasEnded(view) && !own?.abandoned);
+  show("#go-home", !own || hasEnded(view) || own.abandoned);
+  const canResign = playing && own && !own.abandoned;
+  show("#resign-opener", canResign);
+  show("#own-offer", canResign && own.offers_resignation);
+  show("#partner-offer", canResign && partner?.offers_resignation);
+
+  const rating = !hasEnded(view) && own?.rating;
+  const stakes = rating
+    ? t("Win: %(win)s · Lose: %(loss)s", {
+        win: isolate(signed(rating.win)),
+        loss: isolate(signed(-Math.abs(rating.loss))),
+      })
+    : "";
+  write(find("#stakes"), stakes);
+  if (stakes && !stakesSeen) banner(stakes, 4000);
+  stakesSeen ||= Boolean(stakes);
+}
+
+/**
+ * @param {string} selector Of something that only some kinds of table have.
+ * @param {unknown} wanted
+ */
+function show(selector, wanted) {
+  document.querySelector(selector)?.toggleAttribute("hidden", !wanted);
+}

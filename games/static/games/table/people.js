@@ -1,0 +1,81 @@
+/** The sheet about one person, opened from their plate, their chat line or the result; and whom this browser mutes. */
+
+/** @import { Person, View } from "./types" */
+import { button, find, html } from "../../site/dom.js";
+import { language, t } from "../../site/i18n.js";
+import { recall, remember } from "../../site/stored.js";
+import { config, SEATS } from "./geometry.js";
+import { marbleIcon } from "./marbles.js";
+import { plateOf } from "./plates.js";
+import { openSheet } from "./sheets.js";
+import { ratingWords } from "./words.js";
+
+const sheet = find("#person");
+const muteSwitch = /** @type {HTMLInputElement} */ (find("#person-mute"));
+/** @type {Set<number | null>} */
+const muted = new Set(recall("muted", []));
+/** @type {Person[]} */
+let seated = [];
+
+/** @param {number | null} player */
+export const isMuted = (player) => muted.has(player);
+
+/**
+ * @param {number | null} player
+ * @param {boolean} wanted
+ */
+export function setMuted(player, wanted) {
+  if (wanted) muted.add(player);
+  else muted.delete(player);
+  remember("muted", [...muted]);
+  document.dispatchEvent(new Event("muting"));
+}
+
+/** @param {Person} person */
+export function openPerson(person) {
+  const { player, seat, name, avatar, profile, rating } = {
+    ...person,
+    ...seated.find((other) => other.player === person.player),
+  };
+  sheet.dataset.player = String(player);
+  find("#person-title").replaceChildren(html("bdi", {}, name[language]));
+  find("#person-face").replaceChildren(portrait(seat, avatar));
+  find("#person-note").textContent = rating ? ratingWords(rating) : seat === null ? t("Watching") : "";
+  find("#person-profile").hidden = !profile;
+  find("#person-profile").setAttribute("href", profile ?? "");
+  find("#person-muting").hidden = player === config.player;
+  muteSwitch.checked = isMuted(player);
+  openSheet("person");
+}
+
+/**
+ * A person's picture, with the marble of their seat.
+ * @param {number | null} seat
+ * @param {string | null} [avatar]
+ */
+export function portrait(seat, avatar) {
+  const picture = avatar ? html("img", { src: avatar, alt: "" }) : "";
+  return html("span", { class: "portrait" }, picture, seat === null ? "" : marbleIcon(seat));
+}
+
+/**
+ * Make each person's plate open their sheet.
+ * @param {View} view
+ */
+export function showPeople(view) {
+  seated = view.seats.flatMap((occupant, seat) => (occupant?.player ? [{ ...occupant, seat }] : []));
+  for (const seat of SEATS) {
+    const plate = plateOf(seat);
+    const person = seated.find((each) => each.seat === seat);
+    const old = plate.querySelector("button");
+    if (old?.dataset.player === person?.player?.toString()) continue;
+    old?.remove();
+    if (!person) continue;
+    const opener = button("", "", () => openPerson(person));
+    opener.dataset.player = String(person.player);
+    opener.setAttribute("aria-label", person.name[language]);
+    find(".avatar", plate).append(opener);
+  }
+}
+
+muteSwitch.addEventListener("change", () => setMuted(Number(sheet.dataset.player), muteSwitch.checked));

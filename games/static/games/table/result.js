@@ -1,0 +1,59 @@
+/** The sheet that ends a match: who won, the score, and what it did to each rating. */
+
+/** @import { View } from "./types" */
+import { button, find, html, write } from "../../site/dom.js";
+import { isolate, listOf, t } from "../../site/i18n.js";
+import { openPerson, portrait } from "./people.js";
+import { resultWords } from "./score.js";
+import { nameOf, ratingWords, signed } from "./words.js";
+
+/** @param {View} view */
+export function fillResult(view) {
+  const { seat, winner, score, rematch } = view;
+  find("#result").toggleAttribute("data-won", winner !== null && (seat === null || seat % 2 === winner));
+  write(find("#result-title"), resultWords(view));
+  write(find("#result-note"), endingWords(view));
+  const first = winner ?? 0;
+  find("#teams").replaceChildren(
+    ...[first, 1 - first].map((team) =>
+      html(
+        "li",
+        { "data-won": team === winner ? "" : undefined },
+        ...[team, team + 2].map((member) => row(view, member)),
+        html("b", {}, String(score[team])),
+      ),
+    ),
+  );
+  const names = rematch.filter((other) => other !== seat).map((other) => isolate(nameOf(view, other)));
+  write(find("#rematch-note"), names.length ? t("Ready for a rematch: %(names)s", { names: listOf(names) }) : "");
+  const wasDealt = view.fire.length > 0 || view.hand_sizes.some(Boolean);
+  find("#replay-link").hidden = !wasDealt;
+}
+
+/** @param {View} view */
+function endingWords({ status, resigned, seat, winner }) {
+  if (status === "void") return t("Nobody’s rating has changed.");
+  if (!resigned) return "";
+  return seat !== null && seat % 2 !== winner ? t("Your team resigned.") : t("The losing team resigned.");
+}
+
+/**
+ * @param {View} view
+ * @param {number} seat
+ */
+function row(view, seat) {
+  const occupant = view.seats[seat];
+  const made = occupant?.player
+    ? button("", "member", () => openPerson({ ...occupant, seat }))
+    : html("span", { class: "member" });
+  const name = html("span", { class: "called" }, html("bdi", {}, nameOf(view, seat)));
+  if (occupant?.abandoned) name.append(html("small", {}, t("Left the match")));
+  made.append(portrait(seat, occupant?.avatar), name);
+  if (occupant?.rating) {
+    const { change } = occupant.rating;
+    const rating = html("span", { class: "rating", dir: "ltr" }, ratingWords(occupant.rating));
+    if (change !== undefined) rating.append(" ", html("em", { class: change < 0 ? "loss" : "gain" }, signed(change)));
+    made.append(rating);
+  }
+  return made;
+}

@@ -9,6 +9,7 @@ from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.contrib import messages
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
+from django.core.validators import MaxLengthValidator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -19,6 +20,8 @@ from accounts.models import User
 from accounts.services import guests
 
 logger = logging.getLogger(__name__)
+
+LONGEST_ADDRESS = 254
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -31,6 +34,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if not shallow and User.objects.filter(name_key=names.fold(name)).exists():
             raise self.validation_error("username_taken")
         return name
+
+    def clean_email(self, email: str) -> str:
+        MaxLengthValidator(LONGEST_ADDRESS)(email)  # The form's own limit is longer than the column.
+        return email
 
     def clean_password(self, password: str, user: User | None = None) -> str:
         try:

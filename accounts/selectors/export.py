@@ -1,6 +1,6 @@
 """Everything that the site knows about one user, bar the secrets that let someone sign in."""
 
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
@@ -13,7 +13,7 @@ from accounts.models import User
 
 
 def all_data(user: User) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "exported_at": timezone.now(),
         "account": {
             "name": user.name,
@@ -31,5 +31,5 @@ def all_data(user: User) -> dict[str, Any]:
         "devices": list(UserSession.objects.filter(user=user).values("user_agent", "created_at", "last_seen_at")),
     }
     for _receiver, sections in hooks.data_requested.send(User, user=user):
-        data |= sections
+        data |= cast("dict[str, Any]", sections)
     return data

@@ -25,6 +25,7 @@ else:
     }
 
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
+CACHES: dict[str, dict[str, Any]]
 if REDIS_URL:
     # The other Redis layer drops idle sockets and loses messages in a burst.
     CHANNEL_LAYERS = {
@@ -36,7 +37,7 @@ else:
     CHANNEL_LAYERS = {"default": {"BACKEND": "jackaroo_site.embedded.layer.EmbeddedChannelLayer"}}
     # Rate limits count here, and the default of 300 entries would soon forget them.
     CACHES = {
-        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 50_000}}
+        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
     }
     CELERY_BROKER_URL = "memory://"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}  # The default makes every task a second late.

@@ -1,0 +1,93 @@
+"""Four people, from no accounts to reliving their game."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import accessibility_violations
+from tests.support.people import PASSWORD
+from tests.support.playing import STILL, code_of, make_a_move, shown_board, wait_for_table
+from tests.support.site import eventually
+
+
+def sign_up(page, mailbox, name, email):
+    page.goto("/accounts/signup/")
+    for field, text in {"username": name, "email": email, "password1": PASSWORD, "password2": PASSWORD}.items():
+        page.locator(f"main [name={field}]").fill(text)
+    page.locator("main [name=password2]").press("Enter")
+    link = mailbox.link(email)
+    page.wait_for_url("/")
+    page.goto(link)
+    page.locator("main form button").first.tap()
+    expect(page.locator(".notices")).to_contain_text(email)
+
+
+def play_to_the_end(pages):
+    def next_page():
+        for page in pages:
+            if page.locator("#table[data-my-turn], #result[open]").count():
+                return page
+        return None
+
+    while make_a_move(eventually(next_page, pause=0.005)):
+        pass
+
+
+def test_a_family_evening(start_site, new_page, mailbox):
+    site = start_site(EMAIL_URL=mailbox.url, **STILL)
+    salem, noura, uncle, cousin = pages = [new_page(site, language=code) for code in ("en", "ar", "en", "en")]
+    sign_up(salem, mailbox, "Salem", "salem@example.com")
+    sign_up(noura, mailbox, "نورة", "noura@example.com")
+
+    salem.goto("/players/نوره/")
+    salem.get_by_role("button", name="Add friend").tap()
+    noura.goto("/inbox/")
+    noura.locator("main button.primary").tap()
+    expect(noura.locator("main button.primary")).to_have_count(0)
+
+    salem.goto("/")
+    salem.get_by_role("button", name="Play with friends").tap()
+    salem.get_by_role("switch", name="Quick start").check()
+    expect(salem.locator(".room-terms")).to_contain_text("Quick start")
+    salem.locator("summary", has_text="House rules").tap()
+    salem.get_by_role("switch", name="Walls").uncheck()
+    expect(salem.locator(".room-house")).to_contain_text("There are no walls.")
+    code = code_of(salem)
+
+    salem.get_by_role("button", name="Invite نورة").tap()
+    noura.locator(f'a[href*="{code}"]').first.tap()
+    noura.locator("#sit-2").tap()
+    uncle.goto(salem.locator("#share").get_attribute("data-share"))
+    expect(uncle.locator(".room-house")).to_contain_text("There are no walls.")
+    assert accessibility_violations(uncle) == []
+    uncle.locator("#sit-3").tap()
+    expect(uncle.locator(".room-seat.mine")).to_have_attribute("data-seat", "3")
+    cousin.goto("/")
+    cousin.locator("#code").fill(salem.locator("#short-code").inner_text().translate(str.maketrans("123", "١٢٣")))
+    cousin.locator("#code").press("Enter")
+    cousin.locator("#sit-1").tap()
+    expect(salem.locator(".room-seat.free")).to_have_count(0)
+
+    salem.locator("#manage-3").tap()
+    assert accessibility_violations(salem) == []
+    salem.get_by_role("button", name="Move to Red").tap()
+    expect(uncle.locator(".room-seat.mine")).to_have_attribute("data-seat", "1")
+    salem.locator("#start").tap()
+    for page in pages:
+        wait_for_table(page)
+
+    play_to_the_end(pages)
+    for page in pages:
+        expect(page.locator("#result")).to_be_visible()
+    last_board = shown_board(salem)
+
+    for page in pages:
+        page.locator('#result form[action$="/rematch/"] button').tap()
+        page.wait_for_url(lambda url: code not in url)
+    for page, seat in zip(pages, "0213", strict=True):
+        wait_for_table(page)
+        expect(page.locator('.plate[data-side="0"]')).to_have_attribute("data-seat", seat)
+    assert len({code_of(page) for page in pages}) == 1
+
+    uncle.goto("/history/")
+    uncle.locator(f'a[href*="{code}/replay"]').tap()
+    uncle.get_by_role("slider").press("End")
+    assert eventually(lambda: shown_board(uncle) == last_board)

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from accounts.selectors.notifications import unread_count
+from accounts.access import is_registered
+from accounts.selectors.notifications import at_a_glance
 from accounts.services.roster import roster
 from accounts.sockets import groups
 from accounts.sockets.consumer import JsonConsumer, in_database
@@ -23,13 +24,13 @@ class UserConsumer(JsonConsumer):
     opened_at: float | None = None
 
     async def connect(self) -> None:
-        if self.user_id is None or self.scope["user"].is_guest:
+        if self.user_id is None or not is_registered(self.scope["user"]):
             await self.close()
             return
         await self.join(groups.of_pages(self.user_id))  # Before counting, so that nothing falls between the two.
-        unread = await in_database(unread_count, self.user_id)
+        glance = await in_database(at_a_glance, self.user_id)
         await self.accept()
-        await self.send_json({"type": "hello", "unread": unread})
+        await self.send_json({"type": "hello", **glance})
         self.opened_at = time.monotonic()
         roster.enter(self.user_id)
 

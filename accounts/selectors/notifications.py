@@ -1,14 +1,17 @@
 """A player's inbox."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, Max, Q, QuerySet
+from django.utils import timezone
 
 from accounts.models import Notification
 from accounts.notifications import KINDS, Action
 
 SHOWN = 100
+STILL_NEWS = timedelta(minutes=5)
 
 
 class Entry(NamedTuple):
@@ -25,6 +28,12 @@ def inbox(user_id: int, *, most: int | None = SHOWN, **only: object) -> list[Ent
 
 def unread_count(user_id: int) -> int:
     return _waiting(user_id).filter(read_at=None).count()
+
+
+def at_a_glance(user_id: int) -> dict[str, int | None]:
+    """How many are `unread`, and the id of the `latest` of them if it came only minutes ago."""
+    recent = Q(created_at__gt=timezone.now() - STILL_NEWS)
+    return _waiting(user_id).filter(read_at=None).aggregate(unread=Count("pk"), latest=Max("pk", filter=recent))
 
 
 def _waiting(user_id: int) -> QuerySet[Notification]:

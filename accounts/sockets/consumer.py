@@ -46,7 +46,6 @@ class JsonConsumer(AsyncWebsocketConsumer):
         self.allowance = Allowance()
         self.closing = False
         self.user_id: int | None = None
-        self.login_group = ""
         self.blocked: frozenset[int] = frozenset()  # Empty until `follow_blocks` is called.
         self._follows_blocks = False
 
@@ -62,8 +61,8 @@ class JsonConsumer(AsyncWebsocketConsumer):
         publish_on(asyncio.get_running_loop())
         self.user_id = getattr(self.scope["user"], "pk", None)
         if self.user_id:
-            self.login_group = groups.of_login(self.scope["session"].session_key or "")
-            self.groups += [groups.of_user(self.user_id), self.login_group]  # Channels joins and leaves these.
+            login = groups.of_login(self.scope["session"].session_key or "")
+            self.groups += [groups.of_user(self.user_id), login]  # Channels joins and leaves these.
         await super().websocket_connect(message)
 
     async def join(self, group: str) -> None:
@@ -81,7 +80,7 @@ class JsonConsumer(AsyncWebsocketConsumer):
             await self.follow_blocks()
 
     async def login_ended(self, message: dict[str, Any]) -> None:
-        if not self.closing and message.get("spared") != self.login_group:
+        if not self.closing:
             await self.hang_up(CLOSE_RELOAD)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -1,5 +1,6 @@
 /** Forms marked `data-in-place` are sent without leaving the page, which may be a game in progress. */
 
+import { closeMenus } from "./lists.js";
 import { showFailure } from "./toasts.js";
 
 /** @param {() => void} onSent */
@@ -20,32 +21,6 @@ export function sendFormsInPlace(onSent) {
     },
     { capture: true },
   );
-
-  // A list is not drawn again under an open menu, which a tap elsewhere or Escape closes.
-  let postponed = false;
-  document.addEventListener("htmx:beforeSwap", (event) => {
-    if (!(event.target instanceof Element && event.target.querySelector(".more[open]"))) return;
-    event.preventDefault();
-    postponed = true;
-  });
-  document.addEventListener(
-    "toggle",
-    () => {
-      if (!postponed || document.querySelector(".more[open]")) return;
-      postponed = false;
-      onSent();
-    },
-    { capture: true },
-  );
-  document.addEventListener("click", (event) => closeMenus(event.target));
-  document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
-}
-
-/** @param {EventTarget | null} spared */
-function closeMenus(spared) {
-  for (const menu of document.querySelectorAll(".more[open]")) {
-    if (!(spared instanceof Node && menu.contains(spared))) menu.removeAttribute("open");
-  }
 }
 
 /**
@@ -54,7 +29,7 @@ function closeMenus(spared) {
  */
 async function send(form, action) {
   form.ariaBusy = "true";
-  closeMenus(null);
+  closeMenus();
   const here = location.pathname + location.search;
   const body = new FormData(form);
   body.set("next", here);

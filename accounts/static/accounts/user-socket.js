@@ -4,7 +4,9 @@
  */
 
 import { connect } from "../site/connection.js";
+import { recall, remember } from "../site/stored.js";
 import { sendFormsInPlace } from "./in-place.js";
+import { steadyLists } from "./lists.js";
 import { showNotification, withdrawToasts } from "./toasts.js";
 
 const STALE_MS = 60_000;
@@ -28,6 +30,12 @@ function showUnread(unread) {
   }
 }
 
+/** @param {number} id */
+function toast(id) {
+  remember("toast", id);
+  if (!document.getElementById("inbox")) showNotification(id);
+}
+
 /** However many friends come and go at once, a list is fetched once, and not at all for a tab out of sight. */
 function friendsChanged() {
   if (gathering) return;
@@ -38,11 +46,13 @@ function friendsChanged() {
   }, GATHER_MS);
 }
 
-/** @param {{type: string, unread?: number, id: number, ids: number[]}} message */
+/** @param {{type: string, unread?: number, latest?: number | null, id: number, ids: number[]}} message */
 function onMessage(message) {
   if (message.unread !== undefined) showUnread(message.unread);
   if (message.type === "hello") announce("stale");
-  if (message.type === "notification" && !document.getElementById("inbox")) showNotification(message.id);
+  // What came while the phone was in another app is shown on coming back, unless some page has shown it.
+  if (message.type === "hello" && message.latest && message.latest > recall("toast", 0)) toast(message.latest);
+  if (message.type === "notification") toast(message.id);
   if (message.type === "withdrawn") withdrawToasts(message.ids);
   if (message.type === "friends") friendsChanged();
   else announce(message.type, message);
@@ -50,6 +60,7 @@ function onMessage(message) {
 
 connect("/ws/me/", { onMessage, onStatus() {} }, { pingMs: 25_000, retryMs: [1000, 3000, 8000, 15_000] });
 sendFormsInPlace(() => announce("stale"));
+steadyLists(() => announce("stale"));
 
 // Redis replays nothing, so what is on show is also asked for now and then.
 setInterval(() => document.hidden || announce("stale"), STALE_MS);

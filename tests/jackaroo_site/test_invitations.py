@@ -1,0 +1,124 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.selectors.notifications import inbox
+from accounts.services import blocks, friends
+from accounts.services.guests import create_guest
+from games import engine
+from games.models import Match
+from games.services import endings, seating
+from tests.support.friends import befriend, news
+from tests.support.people import new_user
+from tests.support.tables import new_match
+
+
+@pytest.fixture
+def host(db, client):
+    client.force_login(user := new_user("Noura"))
+    return user
+
+
+@pytest.fixture
+def salem(host):
+    befriend(host, user := new_user("Salem"))
+    return user
+
+
+@pytest.fixture
+def table(host):
+    match = seating.open_table(Match.Kind.PRIVATE, engine.CLASSIC, 25, "", host=host)
+    seating.sit(match, host, seat=0)
+    return match
+
+
+def invite(client, match, user):
+    url = reverse("invite", args=[match.code, user.pk])
+    return client.post(url, headers={"Accept": "application/json"}).status_code
+
+
+def offered(client, match):
+    context = client.get(reverse("invitees", args=[match.code])).context
+    return {each.user.name: each.user.pk in context["invited"] for each in context["listed"]}
+
+
+def later(**gap):
+    return time_machine.travel(timezone.now() + timedelta(**gap))
+
+
+def test_an_invitation_leads_to_the_table_and_a_double_tap_sends_one(client, table, salem):
+    assert offered(client, table) == {"Salem": False}
+    assert [invite(client, table, salem) for _ in range(2)] == [204, 204]
+    (entry,) = inbox(salem.pk)
+    assert (entry.text, entry.actions[0].url) == ("<bdi>Noura</bdi> invites you to a table.", f"/t/{table.code}/")
+    assert offered(client, table) == {"Salem": True}
+
+
+def test_a_reminder_replaces_the_invitation_and_reminders_run_out(client, table, salem):
+    answers = []
+    for turn in range(7):
+        with later(minutes=3 * turn):
+            answers.append(invite(client, table, salem))
+    assert answers == [204] * 6 + [429]
+    assert len(news(salem)) == 1
+
+
+@pytest.mark.parametrize(
+    ("audience", "friend", "stranger"), [("everyone", 204, 204), ("friends", 204, 409), ("nobody", 409, 409)]
+)
+def test_a_player_chooses_who_may_invite_them(client, host, table, salem, audience, friend, stranger):
+    new_match(host, met := new_user("Fahad"), create_guest())
+    for user in (salem, met):
+        friends.choose_reach(user, invited_by=audience, seen_by="friends")
+    assert list(offered(client, table)) == [
+        name for name, code in [("Salem", friend), ("Fahad", stranger)] if code == 204
+    ]
+    assert (invite(client, table, salem), invite(client, table, met)) == (friend, stranger)
+    assert (len(news(salem)), len(news(met))) == (friend == 204, stranger == 204)
+
+
+def test_a_blocked_players_invitation_looks_sent_and_never_arrives(client, host, table):
+    new_match(host, fahad := new_user("Fahad"))
+    blocks.block(fahad, host)
+    assert invite(client, table, fahad) == 204
+    assert (offered(client, table), news(fahad)) == ({"Fahad": True}, [])
+
+
+def test_nobody_is_invited_to_the_table_of_a_host_who_blocked_them(client, host, table, salem):
+    seating.sit(table, salem, seat=1)
+    blocks.block(host, pest := new_user("Pest"))
+    client.force_login(salem)
+    assert (invite(client, table, pest), news(pest)) == (204, [])
+
+
+def test_only_those_seated_at_a_private_table_invite(client, host, table, salem):
+    assert invite(client, new_match(host), salem) == 403
+    client.force_login(new_user("Onlooker"))
+    assert invite(client, table, salem) == 403
+    assert invite(client, Match(code="nowhere"), salem) == 403
+    assert client.get(reverse("invitees", args=[table.code])).text == ""
+    assert news(salem) == []
+
+
+def test_an_invitation_goes_when_its_guest_sits_down(client, table, salem):
+    invite(client, table, salem)
+    seating.sit(table, salem, seat=2)
+    assert (news(salem), offered(client, table)) == ([], {})
+
+
+def test_an_invitation_goes_when_the_table_closes(client, table, salem):
+    invite(client, table, salem)
+    endings.end(table, winner=None)
+    assert news(salem) == []
+    assert invite(client, table, salem) == 403
+
+
+def test_an_invitation_lasts_three_hours(client, table, salem):
+    invite(client, table, salem)
+    with later(minutes=179):
+        assert news(salem)
+    with later(minutes=181):
+        assert news(salem) == []

@@ -9,9 +9,11 @@ from games.bots.value.network import Network, network_for
 from games.engine import SeatView
 
 SHORTLIST = 3
-SAMPLES = 16
-# A choice this far behind the best in log-odds, four points in an even game, is not worth rolling out.
-MARGIN = 0.16
+SAMPLES = 12
+# A choice this far behind the best in log-odds, two points in an even game, is not worth rolling out.
+MARGIN = 0.08
+# Nor is anything, once the round is this nearly won.
+DECIDED = 0.97
 # How much of a choice's value comes from its rollouts. The rest is the network's first impression.
 TRUST = 0.7
 
@@ -37,6 +39,9 @@ def appraise(
     first = dict(sorted(zip(choices, ahead.at_once(choices), strict=True), key=lambda pair: -pair[1]))
     best = max(first.values())
     shortlist = [choice for choice in list(first)[:SHORTLIST] if _log_odds(best) - _log_odds(first[choice]) < MARGIN]
+    # Which card to burn shows only later than a rollout goes.
+    if best > DECIDED or len({(choice.board, choice.strike) for choice in shortlist}) == 1:
+        del shortlist[1:]
     if also and also not in shortlist:
         shortlist.append(also)
     if len(shortlist) == 1 or best == 1 or not samples:

@@ -53,8 +53,11 @@ def run(options: dict[str, Any], say: Say) -> dict[str, float]:
             (first, _), (second, _) = pairing
             bots = [_timed(bot, times.setdefault(label, [])) for label, bot in pairing]
             deals = _shufflers((options["games"] + 1) // 2, options["seed"])
-            bar = tqdm(deals, desc=f"{name}: {first} against {second}", unit="pair", leave=False)
-            rate, low, high = win_rate([paired_wins(rules, shuffler, *bots) for shuffler in bar])
+            pairs = []
+            for shuffler in (bar := tqdm(deals, desc=f"{name}: {first} against {second}", unit="pair", leave=False)):
+                pairs.append(paired_wins(rules, shuffler, *bots))
+                bar.set_postfix(won=f"{sum(pairs)}/{2 * len(pairs)}", refresh=False)
+            rate, low, high = win_rate(pairs)
             say(f"{name:8} {first} beats {second} {rate:.1%} ({low:.1%} to {high:.1%}) of {2 * len(deals):,} games")
             key = f"{name}_{first}_vs_{second}"
             figures |= {key: round(rate, 4), f"{key}_low": round(low, 4), f"{key}_high": round(high, 4)}

@@ -14,6 +14,8 @@ from games.engine.notation import write_board
 GRADES = {"blunder": 15, "mistake": 10, "inaccuracy": 5}
 # A choice that loses this many points has half the accuracy of the best.
 HALVING = 2.5
+# The coach can afford to look harder than the bot does.
+SAMPLES = 24
 
 
 class Option(TypedDict):
@@ -43,7 +45,7 @@ def judge(rules: RuleSet, turn: Turn) -> Decision | None:
     played = _played(turn, choices)
     if len(choices) == 1 or played is None:
         return None
-    chances = appraise(view, list(choices), also=played)
+    chances = appraise(view, list(choices), also=played, samples=SAMPLES)
     best = max(chances.values())
     options = []
     for choice, chance in chances.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -82,6 +82,6 @@ def _study(stage: Stage, learner: Learner, games: int, chance: np.random.Generat
 
 def house_rules(base: RuleSet, chance: np.random.Generator) -> RuleSet:
     """`base` with a few switches thrown."""
-    thrown = {name: not getattr(base, name) for name in HOUSE_SWITCHES if chance.random() < 0.25}
+    thrown: dict[str, Any] = {name: not getattr(base, name) for name in HOUSE_SWITCHES if chance.random() < 0.25}
     rules = replace(base, **thrown)
     return replace(rules, folding=rules.folding and not rules.five_pushes)

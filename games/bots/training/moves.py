@@ -5,7 +5,7 @@ A board here is the cell of each of the sixteen marbles, followed by the marble 
 
 import numpy as np
 
-from games.bots.training.compiling import compiled
+from games.bots.training.compiling import compiled, int64
 from games.bots.value.positions import ALL_RANKS
 from games.bots.value.reach import Array
 from games.bots.value.traits import BACK_STOPS_AT_BASE, BASE_PROTECTS, GATE_GAP, KILL_OWN_TEAM, PASS_OWN, WALLS
@@ -33,7 +33,7 @@ def powers_of(rules: RuleSet) -> Array:
 @compiled
 def boards_after(board: Array, rules: Array, powers: Array, colour: int, found: Array) -> int:
     """Write into `found` each distinct board that one card's powers lead to, strikes apart. Returns how many."""
-    count = np.int64(0)
+    count = int64(0)
     first = 4 * colour
     for power in range(len(powers)):
         kind, steps = powers[power, 0], powers[power, 1]
@@ -58,7 +58,7 @@ def boards_after(board: Array, rules: Array, powers: Array, colour: int, found: 
                         after[OCCUPANT + board[other]], after[OCCUPANT + board[marble]] = marble, other
                         count += 1
             elif kind == SPLIT:
-                between, forward = found[MOST_BOARDS - 1], np.int64(FORWARD)
+                between, forward = found[MOST_BOARDS - 1], int64(FORWARD)
                 for used in range(1, steps):
                     if not _move(board, rules, colour, marble, forward, used, between):
                         continue
@@ -67,17 +67,17 @@ def boards_after(board: Array, rules: Array, powers: Array, colour: int, found: 
                             continue
                         if _move(between, rules, colour, other, forward, steps - used, found[count]):
                             count += _is_new(found, count)
-    return int(count)
+    return count
 
 
 @compiled
 def _move(board: Array, rules: Array, player: int, marble: int, kind: int, steps: int, after: Array) -> bool:
     """Walk one marble cell by cell. If nothing stops it, `after` holds the result."""
-    colour, cell = marble >> 2, np.int64(board[marble])
-    gate = (19 * colour + 76 - np.int64(rules[GATE_GAP])) % 76
+    colour, cell = marble >> 2, int64(board[marble])
+    gate = (19 * colour + 76 - int64(rules[GATE_GAP])) % 76
     if kind == BACK and rules[BACK_STOPS_AT_BASE]:
         steps = min(steps, (cell + 76 - 19 * colour) % 76)
-    if steps == 0 or (cell >= 76 and (kind == BACK or kind == PUSH)):  # noqa: SIM109 (Numba is faster so)
+    if steps == 0 or (cell >= 76 and kind in (BACK, PUSH)):
         return False
     if kind == PUSH and (colour == player or (rules[BASE_PROTECTS] and cell == 19 * colour)):
         return False
@@ -95,7 +95,7 @@ def _move(board: Array, rules: Array, player: int, marble: int, kind: int, steps
                 if cell > 79 or board[other] == cell:
                     return False
             continue
-        other = np.int64(board[OCCUPANT + cell])
+        other = int64(board[OCCUPANT + cell])
         if other == NOWHERE:
             continue
         if rules[BASE_PROTECTS] and cell == 19 * (other >> 2):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from games.bots.training.compiling import compiled
+from games.bots.training.compiling import compiled, int64
 from games.bots.training.moves import BOARD_SIZE, FIELD, MOST_BOARDS, NOWHERE, STRIKE, boards_after, copy
 from games.bots.value import positions
 from games.bots.value.positions import AT_HOME, HAND, LARGEST_HAND, LEADER, MOVER, NO_CARD, SIZES
@@ -29,7 +29,7 @@ PLAYING, NEEDS_DEAL, OVER = range(3)
 @compiled
 def offer(tables: Array, traits: Array, powers: Array, ends: Array, boards: Array, cards: Array, seen: Array) -> None:
     """List each table's choices: the board after, the card spent, and the position as the mover then sees it."""
-    count = np.int64(0)
+    count = int64(0)
     for number in range(len(tables)):
         table, start = tables[number], count
         rules, seat, size = traits[table.rules], table.turn, table.sizes[table.turn]
@@ -43,7 +43,7 @@ def offer(tables: Array, traits: Array, powers: Array, ends: Array, boards: Arra
                 spent |= 1 << rank
                 ways = powers[table.rules, rank]
                 found = 0 if burning else boards_after(table.board, rules, ways, colour, boards[count:])
-                strikes = not burning and table.sizes[(seat + 1) % 4] > 0 and _has(ways, np.int64(STRIKE))
+                strikes = not burning and table.sizes[(seat + 1) % 4] > 0 and _has(ways, int64(STRIKE))
                 if burning or strikes:
                     copy(table.board, boards[count + found])
                 for choice in range(count, count + found + (burning or strikes)):
@@ -70,7 +70,7 @@ def play(
                 break
             if values[choice] > values[best]:
                 best = choice
-        card, strike = np.int64(cards[best]), seen[best, positions.STRIKE] != 0
+        card, strike = int64(cards[best]), seen[best, positions.STRIKE] != 0
         copy(boards[best], table.board)
         for viewer in range(4):
             _look(table, boards[best], viewer, card, strike, history[number, table.turns, viewer])
@@ -107,7 +107,7 @@ def _folds(table: np.record, powers: Array) -> bool:
             return False
     for card in range(table.sizes[seat]):
         ways = powers[table.hands[seat, card]]
-        if _has(ways, np.int64(FIELD)) or (table.sizes[(seat + 1) % 4] and _has(ways, np.int64(STRIKE))):
+        if _has(ways, int64(FIELD)) or (table.sizes[(seat + 1) % 4] and _has(ways, int64(STRIKE))):
             return False
     return True
 

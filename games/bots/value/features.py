@@ -121,7 +121,7 @@ def _packs_in_two(reach: Reach, powers: Array) -> Array:
     away = (reach.to_gate + 1).view(np.uint8) + NEXT_CELL[reach.zone].repeat(4, 0)
     targets = _as_played(by_colour(np.uint32(1) << away * reach.on_track), reach)[0] & ~np.uint32(1)
     steps = (powers & STEPS).astype(np.uint32)
-    # Multiplying by a power of two shifts, so this adds one card's longest or shortest move to all of the others'.
+    # Multiplying by one bit shifts: this adds a card's shortest move, and its 7 or 11, to every move of those before.
     lowest = steps & ~steps + 1
     sums, before = np.zeros_like(targets), np.zeros_like(targets)
     for card, shortest in zip(steps, lowest, strict=True):

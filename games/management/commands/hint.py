@@ -12,7 +12,7 @@ class Command(LineCommand):
     help = "For each `RULESET BOARD SEAT HAND` line of standard input, print the bot's card and the board after it."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--level", type=str.lower, choices=LEVELS, default="medium")
+        parser.add_argument("--level", type=str.lower, choices=LEVELS, default="hard")
 
     def answer(self, line: str, options: dict[str, Any]) -> str:
         rules, board, seat, hand = read_position(line, whole_hand=True)

@@ -17,7 +17,7 @@ def bench(*arguments):
     return json.loads(out.getvalue().splitlines()[-1])
 
 
-@pytest.mark.parametrize("level", [["--level", "Hard"], []])
+@pytest.mark.parametrize("level", [["--level", "Medium"], []])
 def test_hint_answers_each_line_before_it_is_sent_the_next(level, tmp_path, monkeypatch):
     monkeypatch.setenv("JACKAROO_DATA_DIR", str(tmp_path))
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)

@@ -1,0 +1,65 @@
+"""What a player may not do just now, why, and until when."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.timesince import timeuntil
+from django.utils.translation import gettext as _
+
+from accounts.models.sanction import Sanction
+from accounts.refusals import NotAllowed
+
+Kind = Sanction.Kind
+NO_RANKED = (Kind.BAR, *Sanction.LOCKOUTS)
+NO_CHAT = (Kind.MUTE, Kind.WARN, *Sanction.LOCKOUTS)
+
+
+class Sanctioned(NotAllowed):
+    code = "sanctioned"
+
+    def __init__(self, sanction: Sanction) -> None:
+        super().__init__(explain(sanction))
+
+
+def in_force(user_id: int, kinds: Collection[str] = Kind.values) -> QuerySet[Sanction]:
+    """The one that lasts longest comes first."""
+    found = Sanction.objects.in_force().filter(user_id=user_id, kind__in=kinds)
+    return found.order_by(F("ends_at").desc(nulls_first=True), "pk")
+
+
+def lockout(user_id: int) -> Sanction | None:
+    """The suspension or ban that keeps this player off the site."""
+    return in_force(user_id, Sanction.LOCKOUTS).first()
+
+
+def ranked_bar(user_id: int) -> Sanction | None:
+    """Whatever keeps this player from ranked play, a suspension or a ban included."""
+    return in_force(user_id, NO_RANKED).first()
+
+
+def check(user_id: int, kinds: Collection[str]) -> None:
+    if sanction := in_force(user_id, kinds).first():
+        raise Sanctioned(sanction)
+
+
+def users_under(kinds: Collection[str]) -> QuerySet[Sanction, int]:
+    """Ids, for use as a subquery."""
+    return Sanction.objects.in_force().filter(kind__in=kinds, user__isnull=False).values_list("user_id", flat=True)
+
+
+def explain(sanction: Sanction) -> str:
+    """What, why and until when, in the active language."""
+    sentences = [sanction.effect, _("The reason: “%(reason)s”.") % {"reason": f"\u2068{sanction.reason}\u2069"}]
+    if sanction.kind == Kind.WARN:
+        sentences.append(_("Reload the page to acknowledge it."))
+    elif sanction.ends_at:
+        sentences.append(_("Time left: %(time)s.") % {"time": time_left(sanction)})
+    return " ".join(sentences)
+
+
+def time_left(sanction: Sanction) -> str:
+    """Rounded up, so that the last minute does not read as none."""
+    assert sanction.ends_at
+    return timeuntil(sanction.ends_at + timedelta(seconds=59.9), timezone.now())

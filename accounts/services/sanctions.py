@@ -1,0 +1,118 @@
+"""A sanction's row, from its start to its end. `jackaroo_site.moderation` decides who may write one."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from accounts import names
+from accounts.models import User
+from accounts.models.sanction import Mark, Sanction
+from accounts.nicknames import new_nickname
+from accounts.refusals import BadMessage
+from accounts.text import one_line, plain
+
+KEPT_AFTER_END = timedelta(days=365)
+
+
+@transaction.atomic
+def impose(user: User | None, kind: str, reason: str, *, lasts: timedelta | None = None) -> Sanction:
+    """With no user it waits, for `mark` to say whose it is."""
+    reason = one_line(reason)
+    if not 0 < len(reason) <= Sanction.LONGEST_REASON:
+        raise BadMessage(_("Give a reason, of 500 characters at most."))
+    if kind == Sanction.Kind.SUSPEND and not lasts:
+        raise BadMessage(_("A suspension needs an end. To keep someone out for good, ban them."))
+    now = timezone.now()
+    sanction = Sanction(user=user, kind=kind, reason=reason, imposed_at=now, ends_at=now + lasts if lasts else None)
+    if user and kind == Sanction.Kind.RENAME:
+        sanction.old_name = "" if user.is_guest else user.username
+        _take_name(user)
+    sanction.save()
+    mark([sanction], mailboxes_of(user) if user else [])
+    return sanction
+
+
+@transaction.atomic
+def lift(sanction: Sanction) -> bool:
+    """False if it had been lifted already. A name that was taken is given back, unless another has been chosen."""
+    sanction.refresh_from_db(from_queryset=Sanction.objects.select_for_update())
+    if sanction.lifted_at:
+        return False
+    sanction.lifted_at = timezone.now()
+    sanction.save(update_fields=["lifted_at"])
+    sanction.marks.all().delete()
+    user = sanction.user
+    if user and sanction.old_name and not sanction.met_at and not User.objects.named(sanction.old_name).exists():
+        user.username = sanction.old_name
+        user.save(update_fields=["username"])
+    return True
+
+
+def acknowledge(user: User, sanction_id: int) -> None:
+    """A guest's name is not their choice, so reading is all that a change of name asks of them too."""
+    kinds = Sanction.DEMANDS if user.is_guest else [Sanction.Kind.WARN]
+    Sanction.objects.in_force().filter(pk=sanction_id, user=user, kind__in=kinds).update(met_at=timezone.now())
+
+
+@transaction.atomic
+def choose_name(user: User, name: str) -> None:
+    if Sanction.objects.in_force().filter(user=user, kind=Sanction.Kind.RENAME).update(met_at=timezone.now()):
+        user.username = name
+        user.save(update_fields=["username"])
+
+
+def is_forbidden_name(name: str) -> bool:
+    taken = Sanction.objects.filter(kind=Sanction.Kind.RENAME, lifted_at=None).values_list("old_name", flat=True)
+    return names.fold(name) in map(names.fold, taken)
+
+
+def mailboxes_of(user: User) -> set[str]:
+    """Not an address that was only asked for, which may be somebody else's."""
+    own = EmailAddress.objects.filter(Q(primary=True) | Q(verified=True), user=user).values_list("email", flat=True)
+    return {mailbox(address) for address in (user.email, *own) if address}
+
+
+def mailbox(address: str) -> str:
+    """One hash for the spellings that reach one inbox: any case, any `+tag` and, at Gmail, any dots."""
+    local, _at, domain = plain(address).rpartition("@")
+    local = local.partition("+")[0]
+    if domain in {"gmail.com", "googlemail.com"}:
+        local, domain = local.replace(".", ""), "gmail.com"
+    return salted_hmac("mailbox", f"{local}@{domain}", algorithm="sha256").hexdigest()
+
+
+def mark(sanctions: Iterable[Sanction], mailboxes: Iterable[str]) -> None:
+    hashes = list(mailboxes)
+    marks = [Mark(sanction=sanction, mailbox=each) for sanction in sanctions for each in hashes]
+    Mark.objects.bulk_create(marks, ignore_conflicts=True)
+
+
+def inherit(user: User) -> list[Sanction]:
+    """Give an account what a deleted one with the same address had yet to serve."""
+    marked = Mark.objects.filter(mailbox__in=mailboxes_of(user)).values("sanction")
+    waiting = list(Sanction.objects.in_force().filter(user=None, pk__in=marked))
+    Sanction.objects.filter(pk__in=[sanction.pk for sanction in waiting]).update(user=user)
+    return waiting
+
+
+def forget_old() -> None:
+    current = Sanction.objects.in_force().values("pk")
+    Mark.objects.exclude(sanction__in=current).delete()
+    long_ago = timezone.now() - KEPT_AFTER_END
+    over = Q(ends_at__lt=long_ago) | Q(lifted_at__lt=long_ago) | Q(met_at__lt=long_ago)
+    Sanction.objects.filter(over | Q(user=None, marks=None, imposed_at__lt=long_ago)).delete()
+
+
+def _take_name(user: User) -> None:
+    if user.is_guest:
+        user.nickname = new_nickname()
+    else:
+        user.username = f"Player {secrets.randbelow(9 * 10**8) + 10**8}"
+    user.save(update_fields=["username", "nickname"])

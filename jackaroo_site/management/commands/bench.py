@@ -9,7 +9,7 @@ from django.core.management import BaseCommand, CommandParser
 from jackaroo_site import benchmarks
 
 # Each is a module of that package. Only the one that is run gets imported.
-BENCHMARKS = ("bots", "engine", "history", "ladder", "tables")
+BENCHMARKS = ("bots", "engine", "history", "ladder", "page", "tables")
 
 
 class Command(BaseCommand):

@@ -40,7 +40,7 @@ export function listen(on) {
     on.count(nearestMarble(pointAt(event), NEAR_A_MARBLE) ?? null);
   });
   board.addEventListener("click", (event) => {
-    if (closest(event, "#fire")) return;
+    if (closest(event, ".fire")) return;
     const pressed = event.timeStamp - pressedAt;
     pressedAt = 0;
     // A screen reader clicks an element with no finger on it.

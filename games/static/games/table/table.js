@@ -65,10 +65,10 @@ export class Table {
   update(state) {
     const { latest } = this;
     if (!latest) return;
-    const pausing = state.paused !== latest.paused;
+    const wasIdle = isIdle(latest);
     Object.assign(latest, state);
     if (this.#arriving) return;
-    if (pausing && !this.pending) return this.#show(latest);
+    if (isIdle(latest) !== wasIdle && !this.pending) return this.#show(latest);
     showPlates(latest);
     this.chooser.draw();
     this.owner.onShown?.(latest);
@@ -151,10 +151,11 @@ export class Table {
     this.shown = view;
     config.bottom = view.seat ?? config.bottom;
     this.#draw(view);
+    const idle = isIdle(view);
     this.#root.dataset.version = String(view.version);
-    this.#root.toggleAttribute("data-my-turn", view.moves.length > 0 && !view.paused);
+    this.#root.toggleAttribute("data-my-turn", !idle && view.moves.length > 0);
     this.#root.toggleAttribute("data-watching", view.seat === null);
-    this.chooser.begin(view.paused ? { ...view, moves: [], dead: {} } : view);
+    this.chooser.begin(idle ? { ...view, moves: [], dead: {} } : view);
     // The card that had the keyboard's focus has been played, so focus would otherwise start again from the top.
     if (view.moves.length && document.activeElement === document.body && this.#root.dataset.keyboard) {
       handElement.querySelector("button")?.focus();
@@ -162,6 +163,12 @@ export class Table {
     this.owner.onShown?.(view);
   }
 }
+
+/**
+ * A view lists its moves even when the server would take none of them.
+ * @param {View} view
+ */
+const isIdle = ({ paused, seat, seats }) => Boolean(paused || (seat !== null && seats[seat]?.abandoned));
 
 addEventListener("keydown", () => find("#table").setAttribute("data-keyboard", "true"), true);
 addEventListener("pointerdown", () => find("#table").removeAttribute("data-keyboard"), true);

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--few", type=positive, default=100, help="matches in the short career")
     parser.add_argument("--many", type=positive, default=10_000, help="matches in the long career")
     parser.add_argument("--requests", type=positive, default=30, help="for each page and career")
-    parser.add_argument("--rounds", type=positive, default=30, help="played in full, to be weighed")
+    parser.add_argument("--rounds", type=positive, default=90, help="played in full, to be weighed")
     parser.add_argument("--postgresql", action="store_true", help="on a private PostgreSQL, and not on SQLite")
 
 

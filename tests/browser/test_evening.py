@@ -17,7 +17,7 @@ def sign_up(page, mailbox, name, email):
     page.wait_for_url("/")
     page.goto(link)
     page.locator("main form button").first.tap()
-    expect(page.locator(".notices")).to_contain_text(email)
+    expect(page.locator(".notice.success")).to_be_visible()
 
 
 def play_to_the_end(pages):

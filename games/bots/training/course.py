@@ -28,56 +28,53 @@ HOUSE_SWITCHES = (
 
 
 class Stage(NamedTuple):
-    name: str
-    share: float  # Of all the games.
+    games: int
     rule_sets: tuple[RuleSet, ...]
-    rates: tuple[float, float]  # The first and the last.
-    first_decay: float  # λ falls from this to 0.6. An untrained network has no guesses worth learning from.
+    first_rate: float
+    span: int  # In this many games the rate falls to two fifths.
+    first_decay: float = 0.6  # λ falls from this to 0.6. An untrained network has no guesses worth learning from.
 
 
-SHARED = Stage("shared", 0.44, (CLASSIC, CLASSIC, COMPLEX, JOKER), (1e-3, 4e-4), 0.97)
-STAGES = (
-    SHARED,
-    Stage("classic", 0.32, (CLASSIC,), (4e-4, 1.5e-5), 0.6),
-    Stage("complex", 0.13, (COMPLEX,), (4e-4, 1.5e-5), 0.6),
-    Stage("joker", 0.11, (JOKER,), (4e-4, 1.5e-5), 0.6),
-)
+SHARED = "shared"
+STAGES = {
+    SHARED: Stage(50_048, (CLASSIC, CLASSIC, COMPLEX, JOKER), 1e-3, 88_000, first_decay=0.97),
+    "classic": Stage(69_952, (CLASSIC,), 6e-4, 18_000),
+    "complex": Stage(20_000, (COMPLEX,), 5e-4, 5_500),
+    "joker": Stage(20_000, (JOKER,), 5e-4, 5_500),
+}
+GAMES = sum(stage.games for stage in STAGES.values())
 
 
-class Progress(NamedTuple):
-    stage: str
-    games: int  # In this lesson.
-    stage_ends: bool
+class Lesson(NamedTuple):
+    games: int
     error: float
     turns_per_game: float
     network: Network  # It goes on changing, so save or copy it.
 
 
-def train(games: int, seed: int) -> Iterator[Progress]:
-    """Report after every lesson. The same arguments give the same networks."""
-    chance = np.random.default_rng(seed)
-    start = untrained(chance)
-    for stage in STAGES:
-        learner = Learner(start)
-        yield from _study(stage, learner, max(1, round(games * stage.share)), chance)
-        if stage is SHARED:
-            start = learner.network
+def scaled(name: str, games: int) -> Stage:
+    """That stage of a course of `games` in all."""
+    stage, scale = STAGES[name], games / GAMES
+    return stage._replace(games=max(1, round(stage.games * scale)), span=max(1, round(stage.span * scale)))
 
 
-def _study(stage: Stage, learner: Learner, games: int, chance: np.random.Generator) -> Iterator[Progress]:
+def study(name: str, course_games: int, seed: int, start: Network | None) -> Iterator[Lesson]:
+    """One stage, lesson by lesson. Each has its own random numbers, so that it can be run by itself."""
+    stage = scaled(name, course_games)
+    chance = np.random.default_rng(seed if name == SHARED else [seed, list(STAGES).index(name)])
+    learner = Learner(start or untrained(chance))
     # One game in six is under house rules.
     rule_sets = [house_rules(base, chance) for base in stage.rule_sets for _ in range(100)]
-    hall = Hall([*rule_sets, *stage.rule_sets * 500], chance, min(TABLES, games))
+    hall = Hall([*rule_sets, *stage.rule_sets * 500], chance, min(TABLES, stage.games))
     rounds = hall.rounds(learner.values)
-    for done in range(0, games, GAMES_A_LESSON):
-        played = list(islice(rounds, min(GAMES_A_LESSON, games - done)))
-        rate = stage.rates[0] * (stage.rates[1] / stage.rates[0]) ** (done / games)
+    for done in range(0, stage.games, GAMES_A_LESSON):
+        played = list(islice(rounds, min(GAMES_A_LESSON, stage.games - done)))
+        rate = stage.first_rate * 0.4 ** (done / stage.span)
         decay = 0.6 + (stage.first_decay - 0.6) * 0.5 ** (done / 4000)
         positions, targets = zip(*(lessons(one, decay, ONLOOKING, chance) for one in played), strict=True)
         traits = hall.traits.T[:, [one.rules for one in played]].repeat([len(taught) for taught in targets], 1)
         error = learner.study(np.concatenate(positions), traits, np.concatenate(targets), rate, chance)
-        turns = sum(len(one.guesses) for one in played) / len(played)
-        yield Progress(stage.name, len(played), done + len(played) == games, error, turns, learner.network)
+        yield Lesson(len(played), error, sum(len(one.guesses) for one in played) / len(played), learner.network)
 
 
 def house_rules(base: RuleSet, chance: np.random.Generator) -> RuleSet:

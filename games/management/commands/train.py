@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-# What the shipped weights were trained with.
-GAMES = 200_000
-SEED = 1
+from games.engine import RULE_SETS
+
+STAGES = ("shared", *RULE_SETS)
 
 
 class Command(BaseCommand):
@@ -14,35 +14,39 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--games", type=int, default=GAMES, help="in all, over the four stages")
-        parser.add_argument("--seed", type=int, default=SEED)
+        parser.add_argument("--games", type=int, help="in all four stages together, which keep their proportions")
+        parser.add_argument("--seed", type=int, default=1)
+        parser.add_argument("--stages", nargs="+", choices=STAGES, default=STAGES, help="the others start from shared")
         parser.add_argument("--out", type=Path, default=Path("trained"), help="the folder for weights and checkpoints")
         parser.add_argument("--checkpoint-every", type=int, default=10_000, metavar="GAMES")
 
-    def handle(self, *args: Any, games: int, seed: int, out: Path, checkpoint_every: int, **options: Any) -> None:
-        if games < 1 or checkpoint_every < 1 or seed < 0:
+    def handle(self, *args: Any, games: int | None, seed: int, out: Path, checkpoint_every: int, **more: Any) -> None:
+        if (games is not None and games < 1) or checkpoint_every < 1 or seed < 0:
             raise CommandError("--games and --checkpoint-every must be 1 or more, and --seed 0 or more")
         try:
             from threadpoolctl import threadpool_limits
 
-            from games.bots.training.course import train
+            from games.bots.training.course import GAMES, SHARED, scaled, study
+            from games.bots.value.network import Network
         except ModuleNotFoundError as error:
-            raise CommandError(f"training needs {error.name}: pip install 'jackaroo[train]'") from error
+            raise CommandError(f"training needs {error.name}: pip install '.[train]'") from error
+        games, shared = games or GAMES, out / f"{SHARED}.npz"
+        if SHARED not in more["stages"] and not shared.exists():
+            raise CommandError(f"there is no {shared}: train the shared stage first")
         try:
             (out / "checkpoints").mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise CommandError(f"cannot write to {out}: {error.strerror}") from error
 
-        played = 0
-        # One thread adds in one order, so that a seed always gives the same weights.
-        with threadpool_limits(1), tqdm(total=games, unit="game", desc="compiling", mininterval=1) as bar:
-            for lesson in train(games, seed):
-                played += lesson.games
-                bar.set_description(lesson.stage, refresh=False)
-                bar.set_postfix(error=f"{lesson.error:.4f}", turns=round(lesson.turns_per_game), refresh=False)
-                bar.update(lesson.games)
-                if played % checkpoint_every < lesson.games:
-                    lesson.network.save(out / "checkpoints" / f"{played:07}-{lesson.stage}.npz")
-                if lesson.stage_ends:
-                    lesson.network.save(out / f"{lesson.stage}.npz")
-        self.stdout.write(f"Trained on {played:,} games. The weights are in {out}.")
+        for name in (name for name in STAGES if name in more["stages"]):
+            played, total = 0, scaled(name, games).games
+            # One thread adds in one order, so that a seed always gives the same weights.
+            with threadpool_limits(1), tqdm(total=total, unit="game", desc=name, mininterval=1) as bar:
+                for lesson in study(name, games, seed, None if name == SHARED else Network.load(shared)):
+                    played += lesson.games
+                    bar.set_postfix(error=f"{lesson.error:.4f}", turns=round(lesson.turns_per_game), refresh=False)
+                    bar.update(lesson.games)
+                    if played % checkpoint_every < lesson.games:
+                        lesson.network.save(out / "checkpoints" / f"{name}-{played:07}.npz")
+            lesson.network.save(out / f"{name}.npz")
+            self.stdout.write(f"Trained {out / name}.npz on {played:,} games.")

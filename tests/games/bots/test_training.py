@@ -80,18 +80,26 @@ def test_a_seat_learns_from_its_own_later_guesses_and_the_result():
 
 
 def test_training_twice_from_one_seed_gives_the_same_weights(tmp_path):
-    def weights(folder, seed):
-        call_command("train", games=12, seed=seed, out=tmp_path / folder, checkpoint_every=5, stdout=StringIO())
-        return [Network.load(tmp_path / folder / f"{name}.npz").picks.tobytes() for name in RULE_SETS]
+    def weights(folder, seed, **more):
+        out = tmp_path / folder
+        call_command("train", games=12, seed=seed, out=out, checkpoint_every=4, stdout=StringIO(), **more)
+        return [Network.load(out / f"{name}.npz").picks.tobytes() for name in RULE_SETS]
 
     first = weights("first", 7)
     assert first == weights("again", 7)
+    (tmp_path / "again" / "joker.npz").unlink()
+    assert first == weights("again", 7, stages=["joker"])
     assert len({*first, *weights("other", 8)}) == 6
     checkpoints = sorted(path.name for path in (tmp_path / "first" / "checkpoints").iterdir())
-    assert checkpoints == ["0000005-shared.npz", "0000011-complex.npz"]
+    assert checkpoints == ["classic-0000005.npz", "shared-0000004.npz"]
 
 
 def test_training_says_when_it_cannot_write(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(CommandError, match="cannot write to"):
         call_command("train", games=1, out=tmp_path / "file")
+
+
+def test_a_later_stage_says_when_the_shared_one_is_missing(tmp_path):
+    with pytest.raises(CommandError, match="train the shared stage first"):
+        call_command("train", stages=["joker"], out=tmp_path)

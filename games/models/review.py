@@ -1,0 +1,55 @@
+import json
+import zlib
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from games.models.match import Match
+
+
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def pending(self) -> "ReviewQuerySet":
+        return self.filter(status=Review.Status.PENDING)
+
+
+class Review(models.Model):
+    """The coach's review of a match that has ended, from the moment that somebody asks for it. It holds no names."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        DONE = "done"
+        FAILED = "failed"
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="review")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    asked_at = models.DateTimeField(default=timezone.now)
+    # A worker keeps pushing this on. Once it has passed, the worker is taken for dead, and another may start afresh.
+    held_until = models.DateTimeField(null=True, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    percent = models.PositiveSmallIntegerField(default=0)
+    packed = models.BinaryField(default=b"")
+
+    objects = ReviewQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["asked_at"], condition=Q(status="pending"), name="review_pending")]
+        constraints = [
+            models.CheckConstraint(
+                condition=(Q(status="done") & ~Q(packed=b"")) | (~Q(status="done") & Q(packed=b"")),
+                name="only_a_done_review_has_findings",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Review {self.pk}"
+
+    @staticmethod
+    def pack(findings: dict[str, Any]) -> bytes:
+        return zlib.compress(json.dumps(findings, separators=(",", ":")).encode(), 9)
+
+    @property
+    def findings(self) -> dict[str, Any]:
+        findings: dict[str, Any] = json.loads(zlib.decompress(self.packed))
+        return findings

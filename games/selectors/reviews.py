@@ -1,0 +1,65 @@
+"""A review as its pages need it: how far it has got, what it found, and one of its errors to play again."""
+
+from typing import Any
+
+from games import engine, wire
+from games.engine.notation import write_board
+from games.models import Match
+from games.models.review import Review
+from games.selectors.records import replay_of
+
+_SHOWN = ("version", "seat", "grade", "lost", "better")
+
+
+def state_of(match: Match) -> dict[str, Any]:
+    review = Review.objects.filter(match=match).first()
+    if review is None:
+        return {"status": "unasked"}
+    if review.status == Review.Status.PENDING:
+        ahead = 0 if review.held_until else Review.objects.pending().filter(asked_at__lt=review.asked_at).count()
+        return {"status": review.status, "percent": review.percent, "ahead": ahead}
+    if review.status == Review.Status.FAILED:
+        return {"status": review.status}
+    findings = review.findings
+    errors = [{name: error[name] for name in _SHOWN} for error in findings["errors"]]
+    return {"status": review.status, **findings, "errors": errors}
+
+
+def exercise(match: Match, version: int) -> dict[str, Any] | None:
+    """The table as its player saw it before the error that led to `version`, with a verdict on every move."""
+    review = Review.objects.filter(match=match, status=Review.Status.DONE).first()
+    errors = review.findings["errors"] if review else []
+    error = next((one for one in errors if one["version"] == version), None)
+    if error is None:
+        return None
+    from games.bots.coach import view_before  # It loads NumPy, which most web processes never need.
+
+    view = view_before(match.rules, match.record.facts, version)
+    assert view
+    verdicts = {
+        _choice(option["card"], option["kind"], option["board"]): {
+            "lost": option["lost"],
+            "grade": option["grade"],
+            "best": place == 0,
+            "played": place == error["played"],
+        }
+        for place, option in enumerate(error["options"])
+    }
+    boards = (write_board(engine.board_after(view.board, move)) for move in view.moves)
+    table = {"version": version - 1, "revision": 0, "status": "playing", "clock": None, "rematch": []}
+    same_player = [one["version"] for one in errors if one["seat"] == error["seat"]]
+    return {
+        "view": wire.game_fields(view) | table | {"seats": replay_of(match)["seats"], "practice": True},
+        "verdicts": [
+            verdicts.get(_choice(move.card, move.kind, board)) for move, board in zip(view.moves, boards, strict=True)
+        ],
+        "grade": error["grade"],
+        "number": same_player.index(version) + 1,
+        "total": len(same_player),
+        "next": next((later for later in same_player if later > version), None),
+    }
+
+
+def _choice(card: engine.Card, kind: str, board: str) -> tuple[engine.Rank, bool, str]:
+    """Moves that spend the same rank to the same effect are one choice."""
+    return engine.rank_of(card), kind == engine.Kind.STRIKE, board

@@ -1,0 +1,158 @@
+"""Dealing a recorded match again, and following each card from its hand to the fire pile. Moves are not judged."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from games import commitment
+from games.engine import SEATS, Card, Kind, Seat, Shuffler
+from games.engine.board import left_of
+from games.engine.cards import DECK, JOKERS
+from games.engine.facts import Fact
+from games.verifying.reading import DEALING_RULES, Record, Unreadable, parse
+
+
+class Fault(NamedTuple):
+    """The first thing that is wrong. docs/fair-deals.md lists the codes."""
+
+    code: str
+    seat: Seat | None = None
+    expected: Card | None = None
+    found: Card | None = None
+
+
+@dataclass
+class Report:
+    """The counts are of what was found right, so a fault among the events lies at `events[report.events]`."""
+
+    fault: Fault | None = None
+    events: int = 0
+    deals: int = 0
+    cards: int = 0
+    strikes: int = 0
+
+
+def verify(record: Record) -> Report:
+    """`record` comes from `read`."""
+    report = Report(_broken_promise(record))
+    if report.fault:
+        return report
+    table = _Table(record, report)
+    for event in record["events"]:
+        report.fault = table.follow(event)
+        if report.fault:
+            return report
+        report.events += 1
+    played_out = record["status"] == "finished" and not record["resigned"]
+    if table.score != record["score"] or played_out != (table.last["type"] == "round"):
+        report.fault = Fault("ending")
+    elif record.get("checksum") not in {None, checksum(record["events"])}:
+        report.fault = Fault("checksum")
+    return report
+
+
+def checksum(facts: Iterable[Fact]) -> str:
+    """The deal cannot tell a played card from another that was still in the hand when the round ended. This can."""
+    cards = " ".join(card for fact in facts for card in _spent(fact))
+    return hashlib.sha256(f"jackaroo:played:{cards}".encode()).hexdigest()
+
+
+def _spent(fact: Fact) -> Sequence[Card]:
+    return [fact["card"]] if fact["type"] == "move" else fact["cards"] if fact["type"] == "fold" else []
+
+
+def _broken_promise(record: Record) -> Fault | None:
+    shuffle = record["shuffle"]
+    if commitment.digest(bytes.fromhex(shuffle["secret"]), shuffle["terms"]) != shuffle["commitment"]:
+        return Fault("commitment")
+    try:
+        terms = parse(shuffle["terms"])
+    except Unreadable:
+        return Fault("terms")
+    if not (isinstance(terms, dict) and isinstance(terms.get("players"), list) and len(terms["players"]) == 4):
+        return Fault("terms")
+    if _canonical([terms.get("code"), terms.get("rules")]) != _canonical([record["code"], record["rules"]]):
+        return Fault("terms")
+    # A bot's seed would be the server's own, chosen after it had seen everybody else's.
+    planted = (seat for seat in SEATS if terms["players"][seat] is None and shuffle["seeds"][seat])
+    return next((Fault("seed", seat) for seat in planted), None)
+
+
+def _canonical(value: Any) -> str:
+    """To Python, True equals 1."""
+    return json.dumps(value, sort_keys=True)
+
+
+class _Table:
+    def __init__(self, record: Record, report: Report) -> None:
+        shuffle = record["shuffle"]
+        self.shuffler = Shuffler(bytes.fromhex(shuffle["secret"]), tuple(map(bytes.fromhex, shuffle["seeds"])))
+        self.rules = DEALING_RULES | record["rules"]
+        self.report = report
+        self.shuffle, self.number, self.gone = -1, 0, 0
+        self.dealer = self.turn = self.shuffler.first_dealer()
+        self.hands: list[list[Card]] = [[] for _ in SEATS]
+        self.score = [0, 0]
+        self.last: Fact = {"type": None}
+
+    def follow(self, event: Fact) -> Fault | None:
+        fault = {"deal": self._deal, "round": self._end_round}.get(event["type"], self._spend)(event)
+        self.last = event
+        return fault
+
+    def _deal(self, event: Fact) -> Fault | None:
+        sizes = self.rules["deals"]
+        shuffles = self.last["type"] in {None, "round"} or self.number + 1 == len(sizes)
+        if any(self.hands) or event["shuffled"] != shuffles:
+            return Fault("order")
+        if self.last["type"] and (shuffles or self.rules["dealer_moves_each_deal"]):
+            self.dealer = left_of(self.dealer)
+        if event["dealer"] != self.dealer:
+            return Fault("dealer", self.dealer)
+        if shuffles:
+            self.shuffle, self.number, self.gone = self.shuffle + 1, 0, 0
+        else:
+            self.number += 1
+        deck = self.shuffler.shuffled(DECK + JOKERS if self.rules["jokers"] else DECK, self.shuffle)
+        cards = deck[4 * sum(sizes[: self.number]) :][: 4 * sizes[self.number]]
+        self.turn = left_of(self.dealer)
+        self.hands = [cards[(seat - self.turn) % 4 :: 4] for seat in SEATS]
+        for seat in SEATS:
+            if fault := _difference("hand", seat, self.hands[seat], event["hands"][seat]):
+                return fault
+        self.report.deals += 1
+        return None
+
+    def _spend(self, event: Fact) -> Fault | None:
+        seat, cards = event["seat"], _spent(event)
+        hand = self.hands[seat]
+        if seat != next((each % 4 for each in range(self.turn, self.turn + 4) if self.hands[each % 4]), None):
+            return Fault("order")
+        if event["type"] == "fold":
+            if fault := _difference("card", seat, hand, cards):
+                return fault
+        elif cards[0] not in hand:
+            return Fault("card", seat, found=cards[0])
+        elif self.rules["strike_random"] and self.last["type"] == "move" and self.last["kind"] == Kind.STRIKE:
+            if fault := _difference("strike", seat, [self.shuffler.struck_card(hand, self.shuffle, self.gone)], cards):
+                return fault
+            self.report.strikes += 1
+        self.hands[seat] = [card for card in hand if card not in cards]
+        self.turn = left_of(seat)
+        self.gone += len(cards)
+        self.report.cards += len(cards)
+        return None
+
+    def _end_round(self, event: Fact) -> Fault | None:
+        ours, theirs = self.score
+        if self.last["type"] != "move" or event["score"] not in ([ours + 1, theirs], [ours, theirs + 1]):
+            return Fault("order")
+        self.score, self.hands = event["score"], [[] for _ in SEATS]
+        return None
+
+
+def _difference(code: str, seat: Seat, expected: Sequence[Card], found: Sequence[Card]) -> Fault | None:
+    return next((Fault(code, seat, one, other) for one, other in zip_longest(expected, found) if one != other), None)

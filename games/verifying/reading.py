@@ -1,0 +1,135 @@
+"""From the bytes of a record file, however it was saved, to a record whose every needed field has the right shape."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn, TypeAlias
+
+from games.engine.cards import DECK, JOKERS
+
+LARGEST = 8_000_000  # Bytes. A five-round match, indented and saved as UTF-16, takes under half of it.
+DEEPEST = 16
+FORMAT = SHUFFLE_VERSION = 1
+# What the deal depends on, with the Classic values that hold where an old record has none.
+DEALING_RULES = {"jokers": False, "deals": [4, 4, 5], "dealer_moves_each_deal": False, "strike_random": False}
+
+Record: TypeAlias = dict[str, Any]
+Test: TypeAlias = Callable[[Any], bool]
+
+
+class Unreadable(Exception):
+    """`code` is too_large, not_json, not_a_record, newer or damaged. A damaged record also has the `field`."""
+
+    def __init__(self, code: str, field: str | None = None) -> None:
+        super().__init__(code, field)
+        self.code, self.field = code, field
+
+
+def read(data: bytes) -> Record:
+    if len(data) > LARGEST:
+        raise Unreadable("too_large")
+    record = parse(data.decode(_encoding(data), errors="replace").lstrip("\ufeff"))
+    if not (isinstance(record, dict) and "format" in record and "shuffle" in record):
+        raise Unreadable("not_a_record")
+    _require(record, {"format": _number(1, 999)})
+    if record["format"] != FORMAT:
+        raise Unreadable("newer")
+    _require(record, _RECORD)
+    _require(record["shuffle"], {"version": _number(1, 999)}, "shuffle.")
+    if record["shuffle"]["version"] != SHUFFLE_VERSION:
+        raise Unreadable("newer")
+    _require(record["shuffle"], _SHUFFLE, "shuffle.")
+    _require(DEALING_RULES | record["rules"], _RULES, "rules.")
+    for index, event in enumerate(record["events"]):
+        _require(event if isinstance(event, dict) else {}, {"type": _text("|".join(_EVENTS))}, f"events[{index}].")
+        _require(event, _EVENTS[event["type"]], f"events[{index}].")
+    return record
+
+
+def parse(text: str) -> Any:
+    """JSON as a browser reads it: 4.0 is 4, and NaN is no number."""
+    try:
+        value = json.loads(text, parse_int=_whole_if_it_is, parse_float=_whole_if_it_is, parse_constant=_refuse)
+    except (ValueError, RecursionError):
+        raise Unreadable("not_json") from None
+    level = [value]
+    for _ in range(DEEPEST):
+        level = [inner for outer in level for inner in _inside(outer)]
+    if level:
+        raise Unreadable("not_json")
+    return value
+
+
+def _encoding(data: bytes) -> str:
+    """Windows tools may write UTF-16. Any other encoding can spoil only the players' names, which are not checked."""
+    if data[:2] == b"\xff\xfe" or data[1:2] == b"\0":
+        return "utf-16-le"
+    return "utf-16-be" if data[:2] == b"\xfe\xff" or data[:1] == b"\0" else "utf-8"
+
+
+def _whole_if_it_is(digits: str) -> float:
+    number = float(digits)
+    return int(number) if number.is_integer() else number
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(constant)
+
+
+def _inside(value: Any) -> Any:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def _require(holder: Mapping[str, Any], fields: Mapping[str, Test], path: str = "") -> None:
+    for name, fits in fields.items():
+        if not fits(holder.get(name)):
+            raise Unreadable("damaged", path + name)
+
+
+def _is(kind: type) -> Test:
+    return lambda value: isinstance(value, kind)
+
+
+def _number(least: int, most: int) -> Test:
+    return lambda value: type(value) is int and least <= value <= most
+
+
+def _text(pattern: str) -> Test:
+    fits = re.compile(pattern).fullmatch
+    return lambda value: isinstance(value, str) and fits(value) is not None
+
+
+def _list(fits: Test, least: int, most: int) -> Test:
+    return lambda value: isinstance(value, list) and least <= len(value) <= most and all(map(fits, value))
+
+
+_seat, _digest, _card = _number(0, 3), _text("[0-9a-f]{64}"), _text("|".join(DECK + JOKERS))
+_score, _hand = _list(_number(0, 999), 2, 2), _list(_card, 1, 13)
+_RECORD = {
+    "code": _text("[0-9a-z]{1,64}"),
+    "status": _text("finished|abandoned|void"),
+    "resigned": _is(bool),
+    "score": _score,
+    "rules": _is(dict),
+    "shuffle": _is(dict),
+    "events": lambda value: isinstance(value, list) and len(value) > 0,
+    "checksum": lambda value: value is None or _digest(value),
+}
+_SHUFFLE = {
+    "secret": _digest,
+    "seeds": _list(_text("(?:[0-9a-f]{32})?"), 4, 4),
+    "terms": _text("[ -~]{1,9999}"),
+    "commitment": _digest,
+}
+_RULES = {
+    "jokers": _is(bool),
+    "deals": lambda value: _list(_number(1, 13), 1, 13)(value) and 4 * sum(value) <= len(DECK),
+    "dealer_moves_each_deal": _is(bool),
+    "strike_random": _is(bool),
+}
+_EVENTS = {
+    "deal": {"dealer": _seat, "shuffled": _is(bool), "hands": _list(_hand, 4, 4)},
+    "move": {"seat": _seat, "card": _card, "kind": _is(str)},
+    "fold": {"seat": _seat, "cards": _hand},
+    "round": {"score": _score},
+}

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 PHONE: dict[str, Any] = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP: dict[str, Any] = {"viewport": {"width": 1440, "height": 900}}
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell is the same browser without its window, and starts in half the time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _FLAGS = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
 
 

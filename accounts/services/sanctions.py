@@ -29,6 +29,8 @@ def impose(user: User | None, kind: str, reason: str, *, lasts: timedelta | None
         raise BadMessage(_("Give a reason, of 500 characters at most."))
     if kind == Sanction.Kind.SUSPEND and not lasts:
         raise BadMessage(_("A suspension needs an end. To keep someone out for good, ban them."))
+    if kind in Sanction.DEMANDS:
+        lasts = None  # Waiting is no way to meet one.
     now = timezone.now()
     sanction = Sanction(user=user, kind=kind, reason=reason, imposed_at=now, ends_at=now + lasts if lasts else None)
     if user and kind == Sanction.Kind.RENAME:
@@ -62,10 +64,13 @@ def acknowledge(user: User, sanction_id: int) -> None:
 
 
 @transaction.atomic
-def choose_name(user: User, name: str) -> None:
-    if Sanction.objects.in_force().filter(user=user, kind=Sanction.Kind.RENAME).update(met_at=timezone.now()):
-        user.username = name
-        user.save(update_fields=["username"])
+def choose_name(user: User, name: str) -> bool:
+    """False, and no change, unless the player has been asked for one."""
+    if not Sanction.objects.in_force().filter(user=user, kind=Sanction.Kind.RENAME).update(met_at=timezone.now()):
+        return False
+    user.username = name
+    user.save(update_fields=["username"])
+    return True
 
 
 def is_forbidden_name(name: str) -> bool:

@@ -1,0 +1,80 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from games.models import Match
+from leaderboard import timing
+
+
+class MatchmakerManager(models.Manager["Matchmaker"]):
+    def lock(self) -> "Matchmaker":
+        """The first step of every change to the queue, which puts all tabs and workers in single file."""
+        return self.select_for_update().get_or_create(pk=1, defaults={"ran_at": timezone.now()})[0]
+
+
+class Matchmaker(models.Model):
+    """One row: the queue's lock, and when the last pairing pass ended. A gap shows that the site was down."""
+
+    ran_at = models.DateTimeField()
+
+    objects = MatchmakerManager()
+
+    def __str__(self) -> str:
+        return f"Paired at {self.ran_at}"
+
+
+class ReadyCheck(models.Model):
+    """Four players who are being asked whether they are still there."""
+
+    deadline = models.DateTimeField()
+    excused = models.BooleanField(default=False)  # The site was down during it, so missing it is nobody's fault.
+
+    def __str__(self) -> str:
+        return f"Ready check {self.pk}"
+
+
+class Ticket(models.Model):
+    """A place in the queue, for one player or a pair."""
+
+    rule_set = models.CharField(max_length=20)
+    since = models.DateTimeField(default=timezone.now)
+    # Until this friend accepts, the ticket is not yet searching.
+    invited = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
+    ready_check = models.ForeignKey(ReadyCheck, models.SET_NULL, null=True, blank=True, related_name="tickets")
+
+    def __str__(self) -> str:
+        return f"Ticket {self.pk}"
+
+
+class Entrant(models.Model):
+    """A player who is in the queue or in a ranked match. The key is the user, so nobody is ever in two."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    ticket = models.ForeignKey(Ticket, models.CASCADE, null=True, blank=True, related_name="entrants")
+    match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="+")
+    rating = models.IntegerField()
+    address = models.CharField(max_length=32, blank=True, editable=False)  # A hash, cleared when the match is made.
+
+    connected = models.BooleanField(default=False)
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    # In a ready check
+    seat = models.PositiveSmallIntegerField(null=True, blank=True)
+    asked = models.BooleanField(default=False)  # The question has been sent to a page of theirs.
+    accepted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(ticket=None, match__isnull=False) | Q(ticket__isnull=False, match=None),
+                name="queuing_or_playing",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Entrant {self.pk}"
+
+    @property
+    def is_present(self) -> bool:
+        return self.connected and timezone.now() - self.seen_at < timing.SILENCE

@@ -1,0 +1,61 @@
+"""What ranked play tells a player, wherever on the site they are."""
+
+from datetime import timedelta
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.models import Notification
+from accounts.notifications import Action, Kind, naming_sender, register
+from games.wording import RULE_SET_NAMES
+from leaderboard import wording
+
+
+def _invitation(note: Notification) -> str:
+    sentence = _("%(name)s invites you to a ranked match as partners.")
+    return naming_sender(f"{sentence} ({RULE_SET_NAMES[note.data['rule_set']]})", note)
+
+
+def _answers(note: Notification) -> list[Action]:
+    return [
+        Action(_("Join"), reverse("ranked_accept", args=[note.subject]), post=True, primary=True),
+        Action(_("Not now"), reverse("ranked_decline", args=[note.subject]), post=True),
+    ]
+
+
+def _penalty(note: Notification) -> str:
+    if seconds := note.data["seconds"]:
+        length = wording.duration(timedelta(seconds=seconds))
+        outcome = _("As it has happened before, you cannot queue for %(time)s.") % {"time": length}
+    else:
+        outcome = _("If it happens again, you will have to wait before you can queue.")
+    return f"{wording.OFFENCES[note.data['offence']]} {outcome}"
+
+
+def _correction(note: Notification) -> str:
+    if note.data["note"] == "refunded":
+        sentence = _("You lost to a player who broke the rules. Points returned to your %(rules)s rating: %(points)s.")
+    else:
+        sentence = _("A moderator has cancelled a ranked match. Change to your %(rules)s rating: %(points)s.")
+    points = f"\N{LEFT-TO-RIGHT ISOLATE}{note.data['change']:+}\N{POP DIRECTIONAL ISOLATE}"
+    return sentence % {"rules": RULE_SET_NAMES[note.data["rule_set"]], "points": points}
+
+
+def _trophy(note: Notification) -> str:
+    return _("%(season)s is over, and you have won a trophy: place %(place)d in %(rules)s.") % {
+        "season": wording.season_name(note.data["season"]),
+        "place": note.data["place"],
+        "rules": RULE_SET_NAMES[note.data["rule_set"]],
+    }
+
+
+def _final_table(note: Notification) -> list[Action]:
+    query = {"rules": note.data["rule_set"], "kind": note.data["ladder"], "season": note.data["season"]}
+    return [Action(_("Final table"), reverse("leaderboard", query=query))]
+
+
+INVITED = register(Kind("ranked_invitation", _invitation, _answers))
+DROPPED = register(Kind("ranked_dropped", lambda note: wording.DROPS[note.data["why"]]))
+PENALTY = register(Kind("ranked_penalty", _penalty))
+CORRECTED = register(Kind("rating_corrected", _correction))
+TROPHY = register(Kind("season_trophy", _trophy, _final_table))

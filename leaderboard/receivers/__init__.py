@@ -1,0 +1,1 @@
+"""Where ranked play hears of matches and accounts."""

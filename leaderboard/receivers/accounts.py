@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.db.models import F
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from accounts import hooks
+from accounts.models import User
+from leaderboard.models import Conduct, Rating
+from leaderboard.selectors.queue import entrant_of
+from leaderboard.services import listing, queueing
+
+
+@receiver(post_save, sender=User)
+def follow_country(instance: User, created: bool, update_fields: frozenset[str] | None, **kwargs: Any) -> None:
+    if not (created or instance.is_guest) and (update_fields is None or "country" in update_fields):
+        listing.refresh(instance.pk)
+
+
+@receiver(hooks.account_deleting)
+def leave_the_ladders(user: User, **kwargs: Any) -> None:
+    """Their ratings and ledger lines stay, with no name, so that partners' records and final tables keep whole."""
+    if not user.is_guest:
+        queueing.drop(user)
+        listing.set_unlisted(user, unlisted=True)
+
+
+@receiver(hooks.data_requested)
+def export(user: User, **kwargs: Any) -> dict[str, Any]:
+    ratings = Rating.objects.of(user.pk).select_related("user", "partner").order_by("pk")
+    conduct = Conduct.objects.filter(user=user).values("marks", "offence", "offended_at", "banned_until", "unlisted")
+    entrant = entrant_of(user.pk)
+    ticket = entrant.ticket if entrant else None
+    return {
+        "ratings": [_exported(rating, user) for rating in ratings],
+        "ranked_conduct": conduct.first(),
+        "ranked_queue": ticket and {"rule_set": ticket.rule_set, "since": ticket.since},
+    }
+
+
+def _exported(rating: Rating, user: User) -> dict[str, Any]:
+    entries = rating.entries.order_by("pk").values("at", "kind", "note", "change", "after", table=F("match__code"))
+    return {
+        "rule_set": rating.rule_set,
+        "kind": rating.kind,
+        "partner": next((member.name for member in rating.members if member and member != user), None),
+        "rating": rating.value,
+        "games": rating.games,
+        "peak": rating.peak,
+        "seasons": list(rating.standings.order_by("season").values("season", "value", "games", "wins", "place")),
+        "ledger": list(entries),
+    }

@@ -1,0 +1,59 @@
+"""What a rating's figures must be, worked out from its ledger alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from leaderboard import elo, quarters
+from leaderboard.models import Entry
+
+
+@dataclass
+class Figures:
+    value: int
+    played_at: datetime
+    games: int = 0
+    wins: int = 0
+
+
+@dataclass
+class Career:
+    value: int = elo.START
+    games: int = 0
+    peak: int | None = None
+    seasons: dict[int, Figures] = field(default_factory=dict)
+
+
+def replay(entries: Sequence[Entry]) -> Career:
+    """`entries` are all of one rating's, in the order of their ids."""
+    career, results = Career(peak=_peak(entries)), {}
+    for entry in entries:
+        career.value += entry.change
+        for season in (quarters.ALL_TIME, quarters.of(entry.at)):
+            if entry.kind == Entry.Kind.RESULT:
+                results[season, entry.match_id] = entry
+                figures = career.seasons.setdefault(season, Figures(career.value, entry.at))
+                figures.games += 1
+                figures.wins += entry.is_win
+                figures.played_at = entry.at
+            elif entry.note == Entry.Note.VOIDED and (result := results.get((season, entry.match_id))):
+                career.seasons[season].games -= 1
+                career.seasons[season].wins -= result.is_win
+            if season in career.seasons:
+                career.seasons[season].value = career.value
+    if entries:
+        career.games = career.seasons[quarters.ALL_TIME].games
+    return career
+
+
+def _peak(entries: Sequence[Entry]) -> int | None:
+    """As if the voided matches had never been played, so that no peak rests on one."""
+    voided = {entry.match_id for entry in entries if entry.note == Entry.Note.VOIDED}
+    value, games, heights = elo.START, 0, []
+    for entry in entries:
+        if entry.match_id not in voided:
+            value += entry.change
+            games += entry.kind == Entry.Kind.RESULT
+            if games >= elo.PROVISIONAL_GAMES:
+                heights.append(value)
+    return max(heights, default=None)

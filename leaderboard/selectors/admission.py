@@ -1,0 +1,34 @@
+"""Who may play ranked."""
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts.models import User
+from accounts.refusals import NotAllowed
+from accounts.selectors import sanctions
+from leaderboard import wording
+from leaderboard.models import Conduct
+
+
+class Unverified(NotAllowed):
+    code = "unverified"
+    message = gettext_lazy("Confirm your e-mail address to play ranked.")
+
+
+class QueueBan(NotAllowed):
+    code = "queue_ban"
+
+
+def check(user: User) -> None:
+    """Raises the refusal that says why not."""
+    if user.is_guest or not user.is_active:
+        raise NotAllowed(_("Ranked play is for registered players."))
+    if settings.JACKAROO_SENDS_MAIL and not EmailAddress.objects.filter(user=user, verified=True).exists():
+        raise Unverified
+    sanctions.check(user.pk, sanctions.NO_RANKED)
+    conduct = Conduct.objects.filter(user=user).first()
+    if conduct and (left := conduct.ban_left):
+        wait = _("As it has happened before, you cannot queue for %(time)s.") % {"time": wording.duration(left)}
+        raise QueueBan(f"{wording.OFFENCES[conduct.offence]} {wait}")

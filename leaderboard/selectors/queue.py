@@ -1,0 +1,89 @@
+"""Who is searching, and what each of them is shown."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Count, Min, QuerySet
+from django.utils import timezone
+
+from accounts.models import Block
+from leaderboard import pairing, timing
+from leaderboard.models import Entrant, Rating, Stake, Ticket
+
+
+def group_of(user_id: int) -> str:
+    return f"queue.{user_id}"
+
+
+def entrant_of(user_id: int) -> Entrant | None:
+    return Entrant.objects.select_related("ticket__ready_check", "match").filter(user_id=user_id).first()
+
+
+def searching() -> QuerySet[Entrant]:
+    heard = timezone.now() - timing.SILENCE
+    return Entrant.objects.filter(ticket__isnull=False, ticket__invited=None, connected=True, seen_at__gt=heard)
+
+
+def searching_counts() -> dict[str, int]:
+    """Players, by rule set. One with nobody is left out."""
+    return dict(searching().values_list("ticket__rule_set").annotate(Count("pk")))
+
+
+def longest_wait() -> float:
+    """In seconds, among those who are searching now."""
+    since = searching().aggregate(first=Min("ticket__since"))["first"]
+    return (timezone.now() - since).total_seconds() if since else 0.0
+
+
+def recent_waits(since: datetime, *, most: int = 1000) -> list[float]:
+    """The seconds that each player waited for the latest matches."""
+    latest = Stake.objects.order_by("-pk").values_list("waited", "rating__kind", "match__created_at")[:most]
+    return [waited for waited, kind, made_at in latest if kind == Rating.Kind.PLAYER and made_at >= since]
+
+
+def seekers(entrants: Collection[Entrant]) -> dict[int, pairing.Seeker]:
+    """By user id, with their blocks. One query."""
+    blocked = defaultdict(list)
+    queuing = Entrant.objects.filter(match=None).values("user")
+    blocks = Block.objects.filter(blocker__in=queuing).order_by("-created_at", "-pk")
+    for blocker_id, blocked_id in blocks.values_list("blocker", "blocked"):
+        blocked[blocker_id].append(blocked_id)
+    latest = pairing.BLOCKS_AGAINST_OPPONENTS
+    return {
+        one.pk: pairing.Seeker(one.pk, one.rating, frozenset(blocked[one.pk]), frozenset(blocked[one.pk][:latest]))
+        for one in entrants
+    }
+
+
+def state(entrant: Entrant | None) -> dict[str, Any]:
+    """The socket's whole message. A ready check names nobody, so there is nobody to dodge."""
+    if entrant is None:
+        return {"phase": "idle"}
+    if entrant.match:
+        return {"phase": "playing", "url": entrant.match.get_absolute_url(), "starting": entrant.match.is_starting}
+    assert entrant.ticket
+    return _ticket_state(entrant, entrant.ticket)
+
+
+def _ticket_state(entrant: Entrant, ticket: Ticket) -> dict[str, Any]:
+    now = timezone.now()
+    waited = (now - ticket.since).total_seconds()
+    found = {
+        "phase": "inviting" if ticket.invited_id else "searching",
+        "ticket": ticket.pk,
+        "waited": waited,
+        "window": round(pairing.window(waited)),
+        "searching": searching().filter(ticket__rule_set=ticket.rule_set).count(),
+        "check": None,
+    }
+    if check := ticket.ready_check:
+        found["check"] = {
+            "id": check.pk,
+            "left": max(0, (check.deadline - now).total_seconds()),
+            "total": timing.READY_CHECK.total_seconds(),
+            "ready": Entrant.objects.filter(ticket__ready_check=check, accepted=True).count(),
+            "accepted": entrant.accepted,
+        }
+    return found

@@ -1,0 +1,70 @@
+"""One pass of the matchmaker, every two seconds: clear away what has run out, and pair those who remain."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from leaderboard import pairing, timing
+from leaderboard.models import Entrant, Matchmaker, ReadyCheck, Ticket
+from leaderboard.selectors.queue import seekers
+from leaderboard.services import readiness, tickets
+
+# Everybody's taps wait for the lock that a pass holds, and on SQLite so do all moves. The rest go in the next pass.
+MOST_TABLES = 100
+
+
+@transaction.atomic
+def run_pass() -> None:
+    last = Matchmaker.objects.lock()
+    now = timezone.now()
+    if now - last.ran_at > timing.OUTAGE:
+        _forgive(now)
+    for check in ReadyCheck.objects.filter(deadline__lte=now):
+        readiness.expire(check)
+    _clear_away(now)
+    tables = [table for parties in _parties(now).values() for table in pairing.pair_up(parties)]
+    tables.sort(key=lambda table: -max(party.waited for party in table.parties))
+    for table in tables[:MOST_TABLES]:
+        readiness.ask(table)
+    Matchmaker.objects.update(ran_at=timezone.now())
+
+
+def _forgive(now: datetime) -> None:
+    """The site was down. Every check begins again, and every page has time to come back."""
+    ReadyCheck.objects.filter(excused=False).update(excused=True, deadline=now + timing.READY_CHECK)
+    silent = now - timing.SILENCE
+    Entrant.objects.filter(Q(connected=False) | Q(seen_at__lt=silent), match=None).update(
+        connected=True, seen_at=silent
+    )
+
+
+def _clear_away(now: datetime) -> None:
+    closed = Q(connected=False, seen_at__lt=now - timing.PAGE_GRACE)
+    gone = Entrant.objects.filter(closed | Q(seen_at__lt=now - timing.SERVER_GRACE), match=None)
+    leavers = dict(gone.filter(ticket__ready_check=None).values_list("pk", "ticket"))
+    for ticket in Ticket.objects.filter(pk__in=leavers.values()):
+        tickets.tear_up(ticket, "partner_left", knowing=leavers)
+    for ticket in Ticket.objects.filter(invited__isnull=False, since__lt=now - timing.INVITATION_LASTS):
+        tickets.tear_up(ticket, "unanswered")
+
+
+def _parties(now: datetime) -> dict[str, list[pairing.Party]]:
+    """By rule set, the tickets whose holders all have a page open."""
+    waiting = Entrant.objects.filter(ticket__isnull=False, ticket__invited=None, ticket__ready_check=None)
+    entrants = list(waiting.select_related("ticket"))
+    if len(entrants) < 2:
+        return {}
+    seeker, holders, parties = seekers(entrants), defaultdict(list), defaultdict(list)
+    for entrant in entrants:
+        holders[entrant.ticket].append(entrant)
+    for ticket, held_by in holders.items():
+        assert ticket
+        team = tuple(seeker[entrant.pk] for entrant in held_by)
+        if team[0].id in team[-1].blocked or team[-1].id in team[0].blocked:
+            tickets.tear_up(ticket, "partner_left")
+        elif all(entrant.is_present for entrant in held_by):
+            parties[ticket.rule_set].append(pairing.Party(ticket.pk, team, (now - ticket.since).total_seconds()))
+    return parties

@@ -1,0 +1,83 @@
+"""Rating a match, inside the transaction that ends it."""
+
+from datetime import datetime
+
+from games import engine
+from games.models import Match, Player
+from leaderboard import elo, quarters, timing
+from leaderboard.models import Conduct, Entrant, Entry, Rating, Stake, Standing
+from leaderboard.services import conduct, listing
+
+MOST_RELIEFS = 3  # In `timing.RELIEF_PERIOD`.
+
+
+def settle(match: Match) -> None:
+    if match.winner is not None:
+        _rate(match)
+    _judge_conduct(match)
+    Entrant.objects.filter(match=match).delete()
+
+
+def _rate(match: Match) -> None:
+    assert match.ended_at
+    stakes = {stake.rating_id: stake for stake in match.stakes.all()}
+    for rating in Rating.objects.filter(pk__in=stakes).lock():
+        stake = stakes[rating.pk]
+        change, note = _outcome(match, stake, rating, match.ended_at)
+        _record(rating, Entry(match=match, kind=Entry.Kind.RESULT, note=note, change=change, at=match.ended_at))
+        if rating.kind == Rating.Kind.PLAYER:
+            player = match.seats[stake.seat]  # The result is announced from this very instance.
+            player.rating = (player.rating or {}) | {"change": change}
+            player.save(update_fields=["rating"])
+
+
+def _outcome(match: Match, stake: Stake, rating: Rating, now: datetime) -> tuple[int, str]:
+    player, partner = match.seats[stake.seat], match.seats[engine.partner_of(stake.seat)]
+    if player.abandoned or (rating.kind == Rating.Kind.PAIR and partner.abandoned):
+        return stake.loss, Entry.Note.ABANDONED
+    if match.winner == engine.team_of(stake.seat):
+        return stake.win, ""
+    if partner.abandoned and not stake.chose_partner and _has_relief_left(rating, now):
+        return elo.halved(stake.loss), Entry.Note.HALVED
+    return stake.loss, ""
+
+
+def _has_relief_left(rating: Rating, now: datetime) -> bool:
+    """One allowance covers every rule set."""
+    if rating.user_id is None:
+        return False
+    lately = Entry.objects.filter(rating__user=rating.user_id, at__gt=now - timing.RELIEF_PERIOD)
+    return lately.filter(note=Entry.Note.HALVED).count() < MOST_RELIEFS
+
+
+def _record(rating: Rating, entry: Entry) -> None:
+    rating.value += entry.change
+    rating.games += 1
+    if not rating.is_provisional:
+        rating.peak = rating.value if rating.peak is None else max(rating.peak, rating.value)
+    rating.save(update_fields=["value", "games", "peak"])
+    entry.rating, entry.after = rating, rating.value
+    entry.save()
+
+    seasons = (quarters.ALL_TIME, quarters.of(entry.at))
+    standings = {season: new_standing(rating, season) for season in seasons}
+    standings |= {standing.season: standing for standing in rating.standings.filter(season__in=seasons)}
+    for standing in standings.values():
+        standing.value, standing.played_at = rating.value, entry.at
+        standing.games += 1
+        standing.wins += entry.is_win
+    listing.save_listed(rating, standings.values())
+
+
+def new_standing(rating: Rating, season: int) -> Standing:
+    return Standing(rating=rating, season=season, kind=rating.kind, rule_set=rating.rule_set)
+
+
+def _judge_conduct(match: Match) -> None:
+    for player in match.humans:
+        if player.user and player.abandoned == Player.Abandoned.NO_SHOW:
+            conduct.mark(player.user, Conduct.Offence.NO_SHOW)
+        elif player.user and player.abandoned and match.winner is not None:
+            conduct.mark(player.user, Conduct.Offence.ABANDONED)
+    if match.winner is not None:
+        conduct.credit([player.user_id for player in match.humans if player.user_id and not player.abandoned])

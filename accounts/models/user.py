@@ -37,6 +37,7 @@ class User(auth.AbstractUser):
     country = models.CharField(max_length=2, blank=True)
     preferences = models.JSONField(default=dict, blank=True)  # See `accounts.preferences`.
     last_seen_at = models.DateTimeField(default=timezone.now, editable=False)  # To within an hour.
+    is_simulated = models.BooleanField(default=False, editable=False)  # Made by the `demo` command.
 
     objects: ClassVar[UserManager] = UserManager()
 

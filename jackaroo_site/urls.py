@@ -18,4 +18,5 @@ urlpatterns = [
     path("", include("jackaroo_site.friends.urls")),
     path("", include("accounts.urls")),
     path("", include("games.urls")),
+    path("", include("leaderboard.urls")),
 ]

@@ -3,6 +3,7 @@ from jackaroo_site.settings.host import SITE_DIR
 INSTALLED_APPS = [
     "jackaroo_site",
     "games",
+    "leaderboard",
     "accounts",
     "allauth",
     "allauth.account",

@@ -10,5 +10,7 @@ CELERY_DB_REUSE_MAX = 1000
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # Every job is safe to repeat, so beat keeps no file.
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}},
+    "pair": {"task": "leaderboard.pair", "schedule": 2.0, "options": {"expires": 4}},
+    "close seasons": {"task": "leaderboard.close_seasons", "schedule": 300.0, "options": {"expires": 300}},
     "tidy accounts": {"task": "accounts.tidy", "schedule": 3600.0, "options": {"expires": 600}},
 }

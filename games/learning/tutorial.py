@@ -4,12 +4,11 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from accounts.languages import in_every_language
-from games import engine, wire, wording
+from games import engine
 from games.engine.notation import read_board
+from games.learning.staging import as_message, staged
 
-_DEMONSTRATION = engine.Shuffler(bytes(32))  # No lesson reaches a deal.
-_OTHER_HANDS = (("KC", "3C"), ("KD", "3D"), ("KH", "3H"))
+_OTHER_HANDS = ("KC 3C", "KD 3D", "KH 3H")
 
 
 class Lesson(NamedTuple):
@@ -79,22 +78,11 @@ def lessons() -> list[dict[str, Any]]:
 
 
 def _played_out(lesson: Lesson) -> dict[str, Any]:
-    hands = (tuple(lesson.hand.split()), *_OTHER_HANDS)
-    state = engine.State(
-        engine.CLASSIC, _DEMONSTRATION, engine.Deal(3, 0, 0), (0, 0), read_board(lesson.board), hands, (), 0
-    )
+    state = staged(lesson.board, lesson.hand, *_OTHER_HANDS)
     outcomes = []
     for move in engine.legal_moves(state):
         after, events = engine.apply_move(state, move)
         view = engine.seat_view(after, 0, events)._replace(turn=None)
-        outcomes.append({"right": after.board == read_board(lesson.goal), "view": _message(view)})
+        outcomes.append({"right": after.board == read_board(lesson.goal), "view": as_message(view)})
     words = {"title": lesson.title, "task": lesson.task, "praise": lesson.praise}
-    return words | {"view": _message(engine.seat_view(state, 0)), "outcomes": outcomes}
-
-
-def _message(view: engine.SeatView) -> dict[str, Any]:
-    seats = [
-        {"player": None, "name": in_every_language(name.__str__), "bot": seat > 0, "held": False, "away": False}
-        for seat, name in enumerate(wording.BOT_NAMES)
-    ]
-    return {"type": "view", **wire.game_fields(view), "status": "playing", "seats": seats, "clock": None, "rematch": []}
+    return words | {"view": as_message(engine.seat_view(state, 0)), "outcomes": outcomes}

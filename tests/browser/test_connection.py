@@ -14,7 +14,6 @@ from tests.support.playing import (
     tap_spot,
     wait_for_table,
 )
-from tests.support.site import eventually
 from tests.support.tables import arrange
 
 POSITION = {"board": "5,30/25/-/-", "hands": ["7S 6S 2S", "3H 2H"]}
@@ -52,7 +51,7 @@ def test_a_move_shows_on_the_tap_and_rolls_back_when_it_is_refused(still_site, p
     forward_six(page)
     expect(page.locator('.marble[data-cell="11"]')).to_be_attached()
     assert shown_hand(page) == ["7S", "2S"]
-    line.send(eventually(lambda: page.evaluate("1") and held)[0] | {"move": 999})
+    line.send(line.wait_until(lambda: held)[0] | {"move": 999})
 
     expect(page.locator("#notice")).to_have_text("That move is not allowed.")
     expect(page.locator("#table[data-my-turn]")).to_be_attached()
@@ -72,7 +71,7 @@ def test_a_split_seven_that_is_sent_twice_is_applied_once(still_site, page):
     for spot in ("5", "8", "34"):
         tap_spot(page, spot)
 
-    assert eventually(lambda: page.evaluate("1") and line.errors()) == ["stale"]
+    assert line.wait_until(line.errors) == ["stale"]
     expect(page.locator("#table[data-my-turn]")).to_be_attached()
     assert (shown_board(page), shown_hand(page)) == ("8,34/-/-/-", ["7H"])
     expect(page.locator("#notice")).to_be_hidden()

@@ -2,6 +2,8 @@
 
 import json
 
+from tests.support.site import eventually
+
 
 class Line:
     """Passes messages on unchanged, until a test sets `outgoing` or calls `go_silent`."""
@@ -11,6 +13,7 @@ class Line:
         self.heard = []
         self.connections = 0
         self._silenced = 0
+        self._page = page
         page.route_web_socket("**/ws/t/**", self._connect)
 
     def go_silent(self):
@@ -20,11 +23,19 @@ class Line:
     def send(self, message):
         self._server.send(json.dumps(message))
 
+    def deliver(self, message):
+        self._browser.send(json.dumps(message))
+
+    def wait_until(self, look):
+        """Messages pass only while Playwright is being called, so plain waiting would stop them."""
+        return eventually(lambda: self._page.evaluate("true") and look())
+
     def errors(self):
         return [message["code"] for message in self.heard if message["type"] == "error"]
 
     def _connect(self, browser):
         self.connections = number = self.connections + 1
+        self._browser = browser
         self._server = server = browser.connect_to_server()
 
         def up(text):

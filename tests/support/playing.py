@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from accounts.services.guests import create_guest
 from games.engine import RULE_SETS
+from jackaroo_site.rehearsal import start_game
 from tests.support.people import new_user
 from tests.support.site import PATIENCE
 from tests.support.tables import arrange, new_match
@@ -37,13 +38,7 @@ STILL = {"JACKAROO_BOT_DELAY": 3600, "JACKAROO_TURN_SECONDS": 3600}
 
 def sit_down(page, path="/play/bots/", **choices):
     """Start a game without the home page's form, open its table, and give its code."""
-    page.request.get("/")
-    [token] = [cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "csrftoken"]
-    answer = page.request.post(
-        path, form={"rules": "classic", "csrfmiddlewaretoken": token, **choices}, max_redirects=0
-    )
-    assert answer.status == 302, answer.text()
-    page.goto(answer.headers["location"])
+    page.goto(start_game(page.context, path, **choices))
     wait_for_table(page)
     return code_of(page)
 

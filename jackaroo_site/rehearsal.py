@@ -1,0 +1,70 @@
+"""A site of its own with a browser on it, for the pictures and the page benchmark. Development only."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from django.core.management import CommandError
+
+from jackaroo_site.chromium import launch
+from jackaroo_site.cluster.programs import DidNotStart, MissingProgram, Program, free_port, is_listening
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, BrowserContext, Page
+
+_OUR_SETTINGS = ("JACKAROO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_")
+
+
+@contextmanager
+def rehearsal(**variables: str) -> Iterator[tuple["Browser", str]]:
+    """Chromium, and the address of an empty embedded site that shares nothing with the host's."""
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        raise CommandError("Playwright is not installed: run `pip install -r requirements-dev.txt`") from None
+
+    port = free_port()
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_SETTINGS)}
+        own = {"JACKAROO_DATA_DIR": folder, "PYTHONPATH": str(Path(__file__).parents[1])}
+        site = Program(
+            [sys.executable, "-c", "from jackaroo_site.cli import main; main()", "serve", "--port", str(port)],
+            log=Path(folder, "serve.log"),
+            is_ready=lambda: is_listening(port),
+            environment=inherited | own | variables,
+        )
+        try:
+            browser = launch(playwright)
+            site.start()
+            yield browser, f"http://127.0.0.1:{port}"
+        except (MissingProgram, DidNotStart) as error:
+            raise CommandError(error) from None
+        finally:
+            site.kill()
+
+
+def start_game(context: "BrowserContext", path: str = "/play/bots/", **choices: str) -> str:
+    """Sit down without loading a page, so that the browser's cache stays empty. Gives the table's path."""
+    context.request.get("/")
+    [token] = [cookie["value"] for cookie in context.cookies() if cookie["name"] == "csrftoken"]
+    form: dict[str, str | float | bool] = {"rules": "classic", "csrfmiddlewaretoken": token, **choices}
+    return context.request.post(path, form=form, max_redirects=0).headers["location"]
+
+
+class Transfers:
+    """What a page fetches from now on, and its size on the wire with the headers."""
+
+    def __init__(self, page: "Page") -> None:
+        self.urls: list[str] = []
+        self.size = 0
+        session = page.context.new_cdp_session(page)
+        session.on("Network.requestWillBeSent", lambda event: self.urls.append(event["request"]["url"]))
+        session.on("Network.loadingFinished", self._count)
+        session.send("Network.enable")
+
+    def _count(self, event: dict[str, Any]) -> None:
+        self.size += int(event["encodedDataLength"])

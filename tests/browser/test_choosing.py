@@ -35,6 +35,23 @@ def test_a_move_can_start_from_the_marble(table):
     assert settled_board(page) == "5,36/-/-/-"
 
 
+def test_a_swap_that_starts_from_the_other_marble_then_offers_only_the_players_own(table):
+    page = table("5,30/50/-/-", "JS 2S")
+    split(page, "JS", "50")
+    expect(page.locator("#prompt-text")).to_have_text("Which marble?")
+    assert (offered(page, "source"), offered(page, "target")) == ({"5", "30"}, set())
+    tap_spot(page, "30")
+    assert settled_board(page) == "5,50/30/-/-"
+
+
+def test_a_listed_seven_that_kills_the_partner_asks_first_too(table):
+    page = table("5,30/-/8/-", "7S 2S")
+    page.keyboard.press("m")
+    page.locator("#choice-list .harmful").first.tap()
+    page.get_by_role("button", name="Yes, kill it").tap()
+    assert settled_board(page) == "8,34/-/-/-"
+
+
 def test_a_tap_beside_a_target_goes_to_the_nearest(table):
     page = table("1,30/-/-/-", "3S 2S")
     tap_card(page, "3S")

@@ -2,13 +2,11 @@
 
 /** @import { GameEvent, MoveEvent, TableState, View } from "./types" */
 import "../../site/page.js";
-import { connect } from "../../site/connection.js";
 import { find } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
 import { attend, setClock } from "./attention.js";
 import { Chat } from "./chat.js";
 import { listenToControls, showControls } from "./controls.js";
-import { config } from "./geometry.js";
 import { replaceLog } from "./log.js";
 import { markLastMove } from "./marks.js";
 import { showPeople } from "./people.js";
@@ -16,6 +14,7 @@ import { fillResult } from "./result.js";
 import { showScore } from "./score.js";
 import { seedFor, witness } from "./seed.js";
 import { openSheet } from "./sheets.js";
+import { hear, send } from "./socket.js";
 import { hasEnded, statusPrompt } from "./status.js";
 import { Table } from "./table.js";
 
@@ -31,18 +30,17 @@ const table = new Table({
   onShown,
   prompt: (view) => statusPrompt(view, tell),
 });
-const send = connect(`${config.socket}?seed=1`, {
-  onMessage,
-  onStatus(online) {
-    fresh = true;
-    clearTimeout(noticeTimer);
-    if (online) notify("");
-    else if (find("#notice").hidden) notify(t("Reconnecting…"));
-  },
-});
 const chat = new Chat(send);
 listenToControls(tell);
 document.querySelector("#hint")?.addEventListener("click", () => tell({ type: "hint", version: table.shown?.version }));
+
+/** @param {boolean} online */
+function onStatus(online) {
+  fresh = true;
+  clearTimeout(noticeTimer);
+  if (online) notify("");
+  else if (find("#notice").hidden) notify(t("Reconnecting…"));
+}
 
 /** @param {any} message */
 function onMessage(message) {
@@ -155,4 +153,5 @@ function notify(text) {
   find("#notice").hidden = !text;
 }
 
+hear({ onMessage, onStatus });
 setInterval(tick, 250);

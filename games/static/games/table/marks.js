@@ -79,16 +79,18 @@ export function markOffer(view, pick, { marbles, targets, marble }) {
     shown.map(([leg, kind]) => [`${leg.colour} ${leg.from} ${leg.path}`, trail(leg, kind, "trail")]),
   );
   // Every swap of every marble would be a spider's web.
-  const tidy = [...lines.values()].filter((line) => marble || pick.asking || !line.matches(".swap"));
+  const tidy = [...lines.values()].filter((line) => marble || pick.asking || pick.target || !line.matches(".swap"));
   trails.append(...(pick.legs ?? []).map((leg) => trail(leg, "split", "trail")), ...tidy);
 
   for (const [spot, leg] of marbles) {
     if (!(marble && targets.has(spot))) offers.append(source(spot, leg, spot === marble));
   }
-  for (const [spot, moves] of targets) offers.append(target(spot, moves, view, pick));
-  for (const [leg] of pick.asking ? shown : []) {
+  // Once the place is chosen it is only shown, so that what is still to choose stands out.
+  const placed = pick.asking || pick.target;
+  for (const [spot, moves] of placed ? [] : targets) offers.append(target(spot, moves, view, pick));
+  for (const [leg] of placed ? shown : []) {
     const [cx, cy] = pointOf(leg.colour, leg.to);
-    offers.append(svg("circle", { class: "ring", cx, cy, r: 23 }));
+    offers.append(svg("circle", { class: "ring placed", cx, cy, r: 23 }));
   }
   const victims = new Set(shown.flatMap(([leg]) => leg.kills.map((victim) => victim.cell)));
   offers.append(...[...victims].map((cell) => stamp("cross", pointOf(0, cell))));

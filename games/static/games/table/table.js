@@ -9,7 +9,7 @@ import { handElement, showHand } from "./hand.js";
 import { logEvent } from "./log.js";
 import { showBoard } from "./marbles.js";
 import { markLastMove } from "./marks.js";
-import { setSpeed } from "./motion.js";
+import { isSkipping, setSpeed } from "./motion.js";
 import { showPlates } from "./plates.js";
 import { actMove, actOut } from "./show.js";
 
@@ -135,7 +135,8 @@ export class Table {
   /** A backlog is hurried, and a long one skipped, so that animation never eats a player's clock. */
   #setPace() {
     const waiting = this.#queue.length;
-    setSpeed(waiting > 2 ? Infinity : 1 + waiting * (this.latest?.moves.length ? 3 : 1));
+    const farBehind = waiting > 2 || (waiting > 0 && isSkipping());
+    setSpeed(farBehind ? Infinity : 1 + waiting * (this.latest?.moves.length ? 3 : 1));
   }
 
   /** @param {View} view */

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.services import overdue, sweep, thinking
+from games.services import overdue, reviews, sweep, thinking
 
 
 @shared_task(name="games.attend")
@@ -23,3 +23,8 @@ def hint(match_id: int, user_id: int, version: int) -> None:
 @shared_task(name="games.sweep")
 def run_sweep() -> None:
     sweep.sweep()
+
+
+@shared_task(name="games.review")
+def review() -> None:
+    reviews.work()

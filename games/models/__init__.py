@@ -4,6 +4,7 @@ from games.models.player import Player
 from games.models.private import SavedRules, ShortCode
 from games.models.record import Record, Turn
 from games.models.result import Pairing, Result, Tally
+from games.models.review import Review
 from games.models.sweep import Sweep
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Player",
     "Record",
     "Result",
+    "Review",
     "SavedRules",
     "ShortCode",
     "Sweep",

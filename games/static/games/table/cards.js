@@ -21,11 +21,12 @@ export function cardFace(card, tag = "span") {
       "data-card": card,
       "data-suit": suit,
       role: tag === "span" ? "img" : undefined,
-      "aria-label": cardName(card),
+      "aria-label": tag === "span" ? cardName(card) : undefined,
     },
     html("span", { class: "rank", "aria-hidden": "true" }, rankMark(card)),
     COURT.includes(rankOf(card)) ? emblem("court", rankOf(card)) : "",
     emblem("suit", suit),
+    tag === "span" ? "" : html("span", { class: "unseen" }, cardName(card)),
   );
 }
 

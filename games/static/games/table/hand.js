@@ -1,7 +1,7 @@
 /** The player's own cards. */
 
 /** @import { Pick, View } from "./types" */
-import { find, html } from "../../site/dom.js";
+import { find, html, write } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
 import { cardFace, cardName, rankOf } from "./cards.js";
 import { config } from "./geometry.js";
@@ -41,10 +41,7 @@ export function markHand(dead, pick, wanted) {
     element.toggleAttribute("data-dead", card in dead);
     element.toggleAttribute("data-wanted", wanted.includes(rankOf(card)));
     element.setAttribute("aria-pressed", String(card === (pick.asking?.card ?? pick.card)));
-    element.setAttribute(
-      "aria-label",
-      `${cardName(card)}. ${card in dead ? reasonWords(dead[card]) : powerWords(card)}`,
-    );
+    write(find(".unseen", element), `${cardName(card)}. ${card in dead ? reasonWords(dead[card]) : powerWords(card)}`);
   }
 }
 

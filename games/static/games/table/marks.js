@@ -148,9 +148,9 @@ function tappable(spot, [x, y], style, label) {
       transform: `translate(${x} ${y})`,
       role: "button",
       tabindex: 0,
-      "aria-label": label,
       "data-spot": spot,
     },
+    svg("title", {}, label),
     svg("circle", { class: "halo", r: 31 }),
     svg("circle", { class: "ring", r: 23 }),
   );

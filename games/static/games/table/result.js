@@ -27,7 +27,7 @@ export function fillResult(view) {
   const names = rematch.filter((other) => other !== seat).map((other) => isolate(nameOf(view, other)));
   write(find("#rematch-note"), names.length ? t("Ready for a rematch: %(names)s", { names: listOf(names) }) : "");
   const wasDealt = view.fire.length > 0 || view.hand_sizes.some(Boolean);
-  find("#replay-link").hidden = !wasDealt;
+  for (const link of document.querySelectorAll("[data-once-dealt]")) link.toggleAttribute("hidden", !wasDealt);
 }
 
 /** @param {View} view */

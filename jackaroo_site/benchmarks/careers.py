@@ -135,10 +135,12 @@ def _pages(user: User, stranger: User) -> dict[str, tuple[Client, str]]:
 
 
 def _milliseconds(client: Client, address: str) -> float:
-    started = time.perf_counter()
+    # SQLite works in this process, whose own time other programs on the machine do not disturb.
+    clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
+    started = clock()
     response = client.get(address)
     assert response.status_code == 200, address
-    return 1000 * (time.perf_counter() - started)
+    return 1000 * (clock() - started)
 
 
 def _database_bytes() -> int:

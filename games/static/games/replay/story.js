@@ -13,6 +13,7 @@ import { replay } from "./replay.js";
 
 const caption = find("#caption");
 const list = find("#log-lines");
+const scroller = find("#log .sheet-body");
 /** @type {HTMLElement[]} Made when the list is first seen, since a long match has over a thousand. */
 let lines = [];
 /** @type {HTMLElement | undefined} */
@@ -61,7 +62,9 @@ function followInList() {
   current = lines[replay.moment.version - 1];
   current.setAttribute("aria-current", "step");
   current.tabIndex = 0;
-  current.scrollIntoView({ block: "center" });
+  // Not `scrollIntoView`, which would nudge the whole table too.
+  const [box, pane] = [current.getBoundingClientRect(), scroller.getBoundingClientRect()];
+  scroller.scrollTop += box.y + box.height / 2 - (pane.y + pane.height / 2);
   if (focused) current.focus({ preventScroll: true });
 }
 

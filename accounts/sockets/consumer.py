@@ -1,9 +1,11 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar, ParamSpec, TypeVar
 
 import msgspec
+from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.db import DatabaseSyncToAsync
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -102,6 +104,11 @@ class JsonConsumer(AsyncWebsocketConsumer):
             # Closing properly lets `disconnect` run, and the browser reconnects to a fresh view.
             logger.exception("A socket message could not be handled")
             await self.hang_up(CLOSE_FAULT)
+
+    async def send(self, text_data: str | None = None, bytes_data: bytes | None = None, close: bool = False) -> None:
+        # Daphne raises once the browser has begun to close, before telling us. The fault would skip `disconnect`.
+        with suppress(Disconnected):
+            await super().send(text_data, bytes_data, close)
 
     async def send_json(self, content: object) -> None:
         await self.send(msgspec.json.encode(content).decode())

@@ -105,6 +105,14 @@ def test_a_flood_is_refused_and_then_cut_off(player, code):
     assert "too_fast" in {message.get("code") for message in socket.heard}
 
 
+def test_a_socket_that_closes_with_answers_still_owed_is_seen_to_leave(site, player, code):
+    with player.table(code) as socket:
+        for _ in range(20):
+            socket.send(type="sync")
+    with Visitor(site.url).table(code) as watching:
+        assert watching.receive()["seats"][0]["away"] or watching.expect("table", lambda told: told["seats"][0]["away"])
+
+
 def test_a_foreign_origin_and_a_wrong_code_are_turned_away(player, code):
     with pytest.raises(InvalidStatus):
         player.table(code, origin="https://elsewhere.example")

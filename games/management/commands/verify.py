@@ -56,11 +56,14 @@ class Command(BaseCommand):
             self._fail(f"the record's commitment is {shuffle['commitment']}, not the one given")
         if seed is not None and not (seed and seed in shuffle["seeds"]):
             self._fail("the seed given is not among those that the cards were shuffled with")
-        self.stdout.write(f"Verified: every card of match {record['code']} follows from its secret and seeds.")
-        self.stdout.write(f"  Deals: {report.deals}. Cards played: {report.cards}. Random strikes: {report.strikes}.")
-        self.stdout.write(f"  Players' seeds: {sum(map(bool, shuffle['seeds']))}. Commitment: {shuffle['commitment']}")
+        lines = [
+            f"Verified: every card of match {record['code']} follows from its secret and seeds.",
+            f"Deals: {report.deals}. Cards played: {report.cards}. Random strikes: {report.strikes}.",
+            f"Players' seeds: {sum(map(bool, shuffle['seeds']))}. Commitment: {shuffle['commitment']}",
+        ]
         if commitment is None:
-            self.stdout.write("  To show that the secret was fixed before the deal, give --commitment and --seed.")
+            lines.append("To show that the secret was fixed before the deal, give --commitment and --seed.")
+        self.stdout.write("\n  ".join(lines))
 
     def _fail(self, why: str) -> None:
         self.stdout.write(f"FAILED: {why}.")

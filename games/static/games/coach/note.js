@@ -1,0 +1,109 @@
+/** What the coach says as the replay goes: a mark on each choice, and a note under the board when it stops at an error. */
+
+/** @import { Review, Slip } from "./types" */
+import { find, html } from "../../site/dom.js";
+import { t } from "../../site/i18n.js";
+import { draw } from "../replay/drawing.js";
+import { moments } from "../replay/moments.js";
+import { replay } from "../replay/replay.js";
+import { cardFace } from "../table/cards.js";
+import { markLastMove } from "../table/marks.js";
+import { moveWords } from "../table/words.js";
+import { showArrows } from "./arrows.js";
+import { costWords, gradeMark, gradeName } from "./grades.js";
+import { listed, moveOf } from "./report.js";
+
+const [note, remark, toggle] = [find("#note"), find("#remark"), find("#show-better")];
+let showsBetter = false;
+
+/** @param {Review} review */
+export function addNote(review) {
+  const current = () => review.errors.find(({ version }) => version === replay.moment.version);
+  const earlier = () => listed(review).findLast(({ version }) => version < replay.moment.version);
+  const later = () => listed(review).find(({ version }) => version > replay.moment.version);
+
+  function show() {
+    const error = replay.playing ? undefined : current();
+    if (!error && note.contains(document.activeElement)) find("#timeline-graph .plot").focus();
+    note.hidden = !error;
+    if (!error) return;
+    toggle.ariaPressed = String(showsBetter);
+    remark.replaceChildren(...(showsBetter ? betterWords(error) : errorWords(error)));
+    find("#try-again").setAttribute("href", `${note.dataset.tryAgain}?at=${error.version}`);
+    find("#last-error").ariaDisabled = String(!earlier());
+    find("#next-error").ariaDisabled = String(!later());
+  }
+
+  function reset() {
+    showsBetter = false;
+    showArrows();
+    show();
+  }
+
+  replay.addEventListener("moment", () => {
+    reset();
+    markCaption(review, current());
+  });
+  replay.addEventListener("settings", () => (replay.playing ? reset() : show()));
+  replay.addEventListener("drawn", () => {
+    const error = current();
+    if (error && showsBetter) drawBetter(error);
+  });
+  toggle.addEventListener("click", () => {
+    showsBetter = !showsBetter;
+    showArrows();
+    show();
+    replay.watch(replay.seat); // Ends any animation, and draws the moment afresh.
+  });
+  find("#last-error").addEventListener("click", () => visit(earlier()));
+  find("#next-error").addEventListener("click", () => visit(later()));
+  addEventListener("keydown", ({ code, ctrlKey, metaKey, altKey, target }) => {
+    if (ctrlKey || metaKey || altKey || document.querySelector("dialog[open]")) return;
+    if (target instanceof HTMLSelectElement) return;
+    if (code === "KeyN" || code === "KeyP") visit(code === "KeyN" ? later() : earlier());
+    if (code === "KeyB" && !note.hidden) toggle.click();
+  });
+  show();
+  markCaption(review, current());
+}
+
+/** @param {Slip | undefined} error */
+function visit(error) {
+  if (!error) return;
+  replay.pause();
+  replay.goTo(error.version, { acted: true });
+}
+
+/**
+ * The board as it was when the move was chosen.
+ * @param {Slip} error
+ */
+function drawBetter(error) {
+  draw(moments[error.version - 2], replay.seat);
+  markLastMove(null);
+  showArrows([moveOf(error), error.grade], [error.better, "best"]);
+}
+
+/** @param {Slip} error */
+const errorWords = ({ grade, lost }) => [
+  gradeMark(grade),
+  html("p", {}, html("b", { "data-grade": grade }, gradeName(grade)), html("small", {}, costWords(lost))),
+];
+
+/** @param {Slip} error */
+const betterWords = ({ better }) => [
+  cardFace(better.card),
+  html("p", {}, html("b", { "data-grade": "best" }, t("Better was")), html("small", {}, moveWords(better))),
+];
+
+/**
+ * @param {Review} review
+ * @param {Slip | undefined} error
+ */
+function markCaption({ losses }, error) {
+  const lost = losses[replay.moment.version];
+  if (lost === undefined) return;
+  const grade = error?.grade ?? (lost ? "good" : "best");
+  const marks = { class: "mark", role: "img", "aria-label": gradeName(grade), title: gradeName(grade) };
+  find("#caption .card").after(html("span", marks, gradeMark(grade)));
+}

@@ -1,0 +1,77 @@
+/** "Try again": the real table as one player saw it, with the coach's verdict on whatever is played. */
+
+/** @import { Action, Move } from "../table/types" */
+/** @import { Exercise, Verdict } from "./types" */
+import "../../site/page.js";
+import { embedded, find, html } from "../../site/dom.js";
+import { t } from "../../site/i18n.js";
+import { cardFace } from "../table/cards.js";
+import { showPrompt } from "../table/prompt.js";
+import { Table } from "../table/table.js";
+import { moveWords } from "../table/words.js";
+import { costWords, gradeMark, gradeName } from "./grades.js";
+
+/** @type {Exercise} */
+const { view, verdicts, grade, next } = embedded("exercise");
+const remark = find("#remark");
+const moveThat = (/** @type {"best" | "played"} */ was) => view.moves.find(({ id }) => verdicts[id]?.[was]);
+const table = new Table({ onMove: (_version, move) => judge(move) });
+
+/**
+ * @param {string} tone
+ * @param {Node | string} mark
+ * @param {string} head
+ * @param {string} detail
+ */
+function say(tone, mark, head, detail) {
+  remark.dataset.verdict = tone;
+  remark.replaceChildren(mark, html("p", {}, html("b", { "data-grade": tone }, head), html("small", {}, detail)));
+}
+
+function setTask() {
+  const played = moveThat("played");
+  const detail = played ? t("In the match: %(move)s", { move: `${moveWords(played)} (${gradeName(grade)})` }) : "";
+  say("task", played ? cardFace(played.card) : "", t("Find a better move"), detail);
+}
+
+async function again() {
+  setTask();
+  await table.rollBack();
+  find("#hand button").focus();
+}
+
+async function reveal() {
+  await again();
+  const best = moveThat("best");
+  if (best) table.chooser.suggest(view.version, best.id);
+}
+
+/** @param {Move} move */
+function judge(move) {
+  const verdict = verdicts[move.id];
+  const tone = verdict && (verdict.grade ?? (verdict.lost ? "good" : "best"));
+  if (verdict && tone) say(tone, gradeMark(tone), gradeName(tone), detailOf(verdict));
+  else say("task", "", t("The coach has no opinion of this move."), "");
+
+  const onwards = next ? `?at=${next}` : String(find("#to-review").getAttribute("href"));
+  /** @type {Action} */
+  const leave = { label: next ? t("Next") : t("Back to the review"), run: () => location.replace(onwards) };
+  /** @type {Action} */
+  const retry = { label: t("Try again"), run: again };
+  /** @type {Action} */
+  const answer = { label: t("Show the best"), run: reveal, style: "" };
+  /** @type {Action[]} */
+  const actions = tone === "best" ? [leave, { ...retry, style: "" }] : [tone === "good" ? leave : retry, answer];
+  showPrompt({ text: "", actions });
+  find("#actions button").focus();
+}
+
+/** @param {Verdict} verdict */
+function detailOf({ lost, played }) {
+  if (played) return t("That is the move that was played.");
+  if (!lost) return t("That is just what the coach would play.");
+  return lost < 1 ? t("It is all but as good as the best.") : costWords(lost);
+}
+
+setTask();
+table.push(view);

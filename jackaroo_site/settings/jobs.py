@@ -12,5 +12,7 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}},
     "pair": {"task": "leaderboard.pair", "schedule": 2.0, "options": {"expires": 4}},
     "close seasons": {"task": "leaderboard.close_seasons", "schedule": 300.0, "options": {"expires": 300}},
+    # For a review whose worker was killed, or whose task was lost.
+    "reviews": {"task": "games.review", "schedule": 5.0, "options": {"queue": "coach", "expires": 10}},
     "tidy accounts": {"task": "accounts.tidy", "schedule": 3600.0, "options": {"expires": 600}},
 }

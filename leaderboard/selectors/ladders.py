@@ -19,7 +19,8 @@ class Key(NamedTuple):
     value: int
     id: int
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         return f"{self.value}_{self.id}"
 
     @classmethod

@@ -1,0 +1,125 @@
+"""The page from which a ranked match is sought, and its buttons."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.access import UserRequest, registered_required
+from accounts.addresses import address_hash
+from accounts.models import User
+from accounts.refusals import Refusal
+from accounts.selectors.friends import friend_ids
+from accounts.selectors.presence import seen_online
+from accounts.views.acting import player
+from games import engine, timing
+from games.forms.reading import checked
+from games.models import Match
+from games.selectors import tables
+from games.services import seating
+from leaderboard.forms import SearchForm
+from leaderboard.models import Entrant, Ticket
+from leaderboard.selectors import admission, careers, queue
+from leaderboard.services import queueing
+
+P = ParamSpec("P")
+
+LAST_RULE_SET = "ranked_rules"  # In the session.
+
+
+@require_safe
+@never_cache
+def ranked(request: HttpRequest) -> HttpResponse:
+    context: dict[str, Any] = {"turn_seconds": round(timing.turn_seconds("normal"))}
+    if isinstance(user := request.user, User) and not user.is_guest:
+        entrant = queue.entrant_of(user.pk)
+        context |= {"viewer": user, "holds_place": True, "entries": careers.recent_entries(user)}
+        context |= _taking_part(entrant) if entrant else _choosing(request, user)
+    return render(request, "leaderboard/ranked.html", context)
+
+
+def _taking_part(entrant: Entrant) -> dict[str, Any]:
+    holders = entrant.ticket.entrants.select_related("user") if entrant.ticket else []
+    partner = next((holder.user for holder in holders if holder != entrant), None)
+    return {"entrant": entrant, "ticket": entrant.ticket, "partner": partner, "state": queue.state(entrant)}
+
+
+def _choosing(request: HttpRequest, user: User) -> dict[str, Any]:
+    try:
+        admission.check(user)
+    except Refusal as refusal:
+        return {"refusal": refusal}
+    friends = User.objects.filter(pk__in=friend_ids(user.pk), is_active=True).order_by("name_key")
+    online, counts = seen_online(user.pk, [friend.pk for friend in friends]), queue.searching_counts()
+    chosen = request.GET.get("rules") or request.session.get(LAST_RULE_SET)
+    return {
+        "choices": [(rating, counts.get(name, 0)) for name, rating in careers.own_ratings(user).items()],
+        "chosen": chosen if chosen in engine.RULE_SETS else engine.CLASSIC.name,
+        "friends": sorted(((friend, friend.pk in online) for friend in friends), key=lambda each: not each[1]),
+    }
+
+
+def _button(
+    act: Callable[Concatenate[UserRequest, P], HttpResponse],
+) -> Callable[Concatenate[HttpRequest, P], HttpResponse]:
+    """A refusal is shown on the queue page or, to a toast's script, where the player already is."""
+
+    @wraps(act)
+    def view(request: UserRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        try:
+            return act(request, *args, **kwargs)
+        except Refusal as refusal:
+            if request.headers.get("Accept") == "application/json":
+                return JsonResponse({"error": str(refusal.message), "code": refusal.code}, status=refusal.status)
+            messages.error(request, refusal.message)
+            return redirect("ranked")
+
+    return require_POST(registered_required(view))
+
+
+@_button
+def join(request: UserRequest) -> HttpResponse:
+    asked, address = checked(SearchForm(request.POST)).cleaned_data, address_hash(request)
+    if asked["friend"]:
+        ticket = queueing.invite(request.user, player(asked["friend"]), asked["rules"], address=address)
+    else:
+        ticket = queueing.join(request.user, asked["rules"], address=address)
+    return _to_queue(request, ticket)
+
+
+@_button
+def accept(request: UserRequest, ticket_id: int) -> HttpResponse:
+    return _to_queue(request, queueing.accept_invitation(request.user, ticket_id, address=address_hash(request)))
+
+
+@_button
+def decline(request: UserRequest, ticket_id: int) -> HttpResponse:
+    queueing.decline_invitation(request.user, ticket_id)
+    return HttpResponse(status=204) if request.headers.get("Accept") == "application/json" else redirect("inbox")
+
+
+@_button
+def leave(request: UserRequest) -> HttpResponse:
+    queueing.leave(request.user.pk)
+    return redirect("ranked")
+
+
+@_button
+def play_bots_meanwhile(request: UserRequest) -> HttpResponse:
+    """The game that they broke off to look at the queue, if there is one."""
+    entrant = queue.entrant_of(request.user.pk)
+    if not (entrant and entrant.ticket):
+        return redirect("ranked")
+    rules = engine.RULE_SETS[entrant.ticket.rule_set]
+    begun = tables.in_progress(request.user).filter(kind=Match.Kind.BOTS, created_at__gte=entrant.ticket.since)
+    return redirect(begun.first() or seating.play_bots(request.user, rules, timing.turn_seconds("normal")))
+
+
+def _to_queue(request: HttpRequest, ticket: Ticket) -> HttpResponse:
+    request.session[LAST_RULE_SET] = ticket.rule_set
+    return redirect("ranked")

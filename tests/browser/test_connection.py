@@ -95,7 +95,7 @@ def test_a_silent_drop_is_noticed_within_ten_seconds_and_the_table_catches_up(st
     page.clock.install(time=0)
     open_table(still_site, mover, page, **POSITION)
     page.evaluate("window.neverReloaded = true")
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 2)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     line.go_silent()
     forward_six(mover)
     settled_board(mover)

@@ -26,6 +26,7 @@ export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retry
   let pingedAt = 0;
   let checkedAt = 0;
   let outdated = false;
+  let leaving = false;
 
   function open() {
     clearTimeout(retry);
@@ -45,8 +46,7 @@ export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retry
   function reload() {
     socket = null;
     outdated = true;
-    retry = setTimeout(() => location.reload(), 1000);
-    addEventListener("beforeunload", () => clearTimeout(retry));
+    setTimeout(() => leaving || location.reload(), 1000);
   }
 
   /** A dead socket can take minutes to report that it has closed, so it is not waited for. */
@@ -80,7 +80,14 @@ export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retry
   addEventListener("offline", drop);
   addEventListener("online", open);
   addEventListener("pagehide", drop);
-  addEventListener("pageshow", open);
+  addEventListener("beforeunload", () => {
+    leaving = true;
+  });
+  addEventListener("pageshow", () => {
+    leaving = false;
+    if (outdated) location.reload();
+    else open();
+  });
   document.addEventListener("visibilitychange", () => document.hidden || open());
   open();
   return send;

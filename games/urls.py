@@ -14,4 +14,5 @@ urlpatterns = [
     path("rules/", learning.rules, name="rules"),
     path("learn/", learning.learn, name="tutorial"),
     path("", include("games.private_urls")),
+    path("", include("games.afterwards_urls")),
 ]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from games import commitment, wire
+from games import commitment, verifying, wire
 from games.engine.paths import with_paths
 from games.models import Match
 from games.replaying import moments
@@ -16,7 +16,7 @@ def record_of(match: Match) -> dict[str, Any]:
     """Names are added as the record is read, so that none outlives its account."""
     assert match.ended_at
     assert match.started_at
-    secret = bytes(match.secret)
+    secret, facts = bytes(match.secret), match.record.facts
     return {
         "format": match.record.format,
         "code": match.code,
@@ -37,7 +37,8 @@ def record_of(match: Match) -> dict[str, Any]:
             "terms": match.terms,
             "commitment": commitment.digest(secret, match.terms),
         },
-        "events": match.record.facts,
+        "checksum": verifying.checksum(facts),
+        "events": facts,
     }
 
 
@@ -47,7 +48,7 @@ def replay_of(match: Match) -> dict[str, Any]:
     return {
         "status": match.status,
         "winner": match.winner,
-        "seats": [seat_fields(player) | _AT_THE_TABLE for player in match.seats.values()],
+        "seats": seats_of(match),
         "moments": [
             {
                 "events": [with_paths(fact, rules.gates) for fact in moment.facts],
@@ -57,3 +58,7 @@ def replay_of(match: Match) -> dict[str, Any]:
             for moment in moments(match.record.facts)
         ],
     }
+
+
+def seats_of(match: Match) -> list[dict[str, Any]]:
+    return [seat_fields(player) | _AT_THE_TABLE for player in match.seats.values()]

@@ -1,0 +1,82 @@
+"""One player's belongings, and four people who are not that player."""
+
+from allauth.usersessions.models import UserSession
+from django.db import transaction
+from django.test import Client
+
+from accounts.models import Block, Friendship, Notification, User
+from accounts.services import friends
+from accounts.services.guests import create_guest
+from games import engine
+from games.models import ChatLine, Match, Player, SavedRules, ShortCode
+from games.services import rooms, saved_rules
+from tests.support.people import new_user
+from tests.support.tables import arrange, new_match, win
+
+OUTSIDERS = ("stranger", "guest", "wrong", "blocked")
+HAND = ("2H", "3S", "6D")
+
+
+@transaction.atomic
+def build():
+    """Gives the values that the table's addresses are filled with, and each outsider's session key."""
+    owner, friend, asker = (new_user(name) for name in ("Salem", "Noura", "Hessa"))
+    people = {"stranger": None, "guest": create_guest(), "wrong": new_user("Badr"), "blocked": new_user("Fahad")}
+    Block.objects.create(blocker=owner, blocked=people["blocked"])
+    friends.follow_link(friend, owner)
+    friends.ask(asker, owner)
+    saved_rules.save(owner, "Family", engine.COMPLEX)
+    room = rooms.open_room(owner, engine.CLASSIC, 3600)
+    rooms.take_seat(room.pk, friend, 1)
+    private, public = (
+        arrange(new_match(owner, kind=kind, turn_seconds=3600).code, "5,20/30/45/60", " ".join(HAND))
+        for kind in (Match.Kind.PRIVATE, Match.Kind.BOTS)
+    )
+    values = {
+        "owner": owner.pk,
+        "friend": friend.pk,
+        "room": room.code,
+        "sitter": room.players.get(user=friend).pk,
+        "private": private.code,
+        "public": public.code,
+        "version": public.version,
+        "ended": win(new_match(owner, friend, kind=Match.Kind.PRIVATE)).code,
+        "saved": owner.saved_rules.get().pk,
+        "note": owner.notifications.latest("pk").pk,
+        "token": friends.reach_of(owner).link_token,
+        "device": UserSession.objects.create(user=owner, session_key=_log_in(owner), ip="127.0.0.1").pk,
+    }
+    return values, {role: user and _log_in(user) for role, user in people.items()}
+
+
+def belongings():
+    """Everything of the owner's that an outsider could spoil."""
+    owner = User.objects.get(username="Salem")
+    tables = Match.objects.filter(players__user=owner)
+    rows = [
+        User.objects.filter(pk=owner.pk),
+        tables,
+        *(model.objects.filter(match__in=tables) for model in (Player, ShortCode, ChatLine)),
+        *(model.objects.filter(user=owner) for model in (Notification, UserSession)),
+        SavedRules.objects.filter(owner=owner),
+        Block.objects.filter(blocker=owner),
+    ]
+    stored = [list(found.order_by("pk").values(*_steady_fields(found.model))) for found in rows]
+    return [*stored, Friendship.objects.exclude(accepted_at=None).count()]
+
+
+def secrets():
+    """What no answer to an outsider may hold."""
+    live = [bytes(match.secret).hex() for match in Match.objects.live()]
+    return [*live, *(f'"{card}"' for card in HAND), User.objects.get(username="Salem").email]
+
+
+def _steady_fields(model):
+    """Not those that the server moves by itself, as when a busy machine looks to it like an outage."""
+    moving = {"revision", "deadline", "due_at", "pause_ends_at", "deserted_at", "gone_at", "secret"}
+    return [field.name for field in model._meta.fields if field.name not in moving]
+
+
+def _log_in(user):
+    (client := Client()).force_login(user)
+    return client.session.session_key

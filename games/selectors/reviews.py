@@ -4,9 +4,8 @@ from typing import Any
 
 from games import engine, wire
 from games.engine.notation import write_board
-from games.models import Match
-from games.models.review import Review
-from games.selectors.records import replay_of
+from games.models import Match, Review
+from games.selectors.records import seats_of
 
 _SHOWN = ("version", "seat", "grade", "lost", "better")
 
@@ -49,7 +48,7 @@ def exercise(match: Match, version: int) -> dict[str, Any] | None:
     table = {"version": version - 1, "revision": 0, "status": "playing", "clock": None, "rematch": []}
     same_player = [one["version"] for one in errors if one["seat"] == error["seat"]]
     return {
-        "view": wire.game_fields(view) | table | {"seats": replay_of(match)["seats"], "practice": True},
+        "view": wire.game_fields(view) | table | {"seats": seats_of(match), "practice": True},
         "verdicts": [
             verdicts.get(_choice(move.card, move.kind, board)) for move, board in zip(view.moves, boards, strict=True)
         ],

@@ -10,9 +10,10 @@ const layer = find("#over").appendChild(svg("g", { id: "arrows", "aria-hidden": 
 
 /** @param {...[move: Play, grade: string]} moves The last lies on top. With none, the arrows are cleared. */
 export function showArrows(...moves) {
-  const drawn = ([{ legs, kind }, grade] = moves[0]) =>
-    (kind === "swap" ? legs.slice(0, 1) : legs).map((leg) => arrow(leg, grade));
-  layer.replaceChildren(...moves.flatMap(drawn));
+  const arrows = moves.flatMap(([{ legs, kind }, grade]) =>
+    (kind === "swap" ? legs.slice(0, 1) : legs).map((leg) => arrow(leg, grade)),
+  );
+  layer.replaceChildren(...arrows);
 }
 
 /**

@@ -8,7 +8,7 @@ import { t, tn } from "../../site/i18n.js";
 export const GRADES = ["inaccuracy", "mistake", "blunder"];
 const SIGNS = { best: "★", good: "✓", inaccuracy: "?!", mistake: "?", blunder: "??" };
 
-/** @param {keyof SIGNS} grade */
+/** @param {keyof typeof SIGNS} grade */
 export const gradeName = (grade) =>
   ({
     best: t("The best move"),
@@ -20,7 +20,7 @@ export const gradeName = (grade) =>
 
 /**
  * The sign that chess players know, so that a grade is not told by its colour alone.
- * @param {keyof SIGNS} grade
+ * @param {keyof typeof SIGNS} grade
  */
 export const gradeMark = (grade) =>
   html("span", { class: "grade", "data-grade": grade, dir: "ltr", "aria-hidden": "true" }, SIGNS[grade]);

@@ -76,7 +76,12 @@ function line(error) {
     replay.pause();
     replay.goTo(error.version, { acted: true });
   });
-  const head = html("span", { class: "head" }, html("b", {}, gradeName(error.grade)), chosen === null ? who(error.seat) : "");
+  const head = html(
+    "span",
+    { class: "head" },
+    html("b", {}, gradeName(error.grade)),
+    chosen === null ? who(error.seat) : "",
+  );
   made.append(
     gradeMark(error.grade),
     cardFace(move.card),

@@ -73,5 +73,7 @@ function detailOf({ lost, played }) {
   return lost < 1 ? t("It is all but as good as the best.") : costWords(lost);
 }
 
+// Whoever sat here in the match, the reader does now.
+const seats = view.seats.map((occupant, seat) => occupant && { ...occupant, bot: occupant.bot && seat !== view.seat });
 setTask();
-table.push(view);
+table.push({ ...view, seats });

@@ -93,7 +93,11 @@ function nameOf(record, seat) {
  */
 function dealItem(record, { hands }, number) {
   const rows = hands.map((hand, seat) => {
-    const marble = svg("svg", { viewBox: "-24 -24 48 48", "aria-hidden": "true" }, svg("use", { href: `#marble-${seat}` }));
+    const marble = svg(
+      "svg",
+      { viewBox: "-24 -24 48 48", "aria-hidden": "true" },
+      svg("use", { href: `#marble-${seat}` }),
+    );
     const cards = html("span", { dir: "ltr" }, ...hand.map((card) => cardFace(card)));
     return html("p", {}, marble, html("bdi", {}, nameOf(record, seat)), cards);
   });

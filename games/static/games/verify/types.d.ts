@@ -7,8 +7,7 @@ export interface Deal {
   hands: string[][];
 }
 export type Spending =
-  | { type: "move"; seat: number; card: string; kind: string }
-  | { type: "fold"; seat: number; cards: string[] };
+  { type: "move"; seat: number; card: string; kind: string } | { type: "fold"; seat: number; cards: string[] };
 export interface Round {
   type: "round";
   score: number[];

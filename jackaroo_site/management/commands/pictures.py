@@ -76,8 +76,7 @@ def _board_alone(page: "Page") -> bytes:
     page.evaluate("""() => {
       document.body.style.background = "none";
       document.documentElement.style.colorScheme = document.body.style.colorScheme = "normal";
-      for (const near of document.querySelectorAll(".plate, .prompt, .bar")) near.style.visibility = "hidden";
-      document.querySelector("#board > svg").style.filter = "none";
+      for (const near of document.querySelectorAll(".plate, .prompt, .bar, .shade")) near.style.visibility = "hidden";
     }""")
     return page.locator("#board").screenshot(omit_background=True)
 

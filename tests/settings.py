@@ -11,7 +11,7 @@ from pathlib import Path
 
 from jackaroo_site.cluster.stores import PostgreSQL
 
-for _name in [name for name in os.environ if name.startswith("JACKAROO_") or name.endswith("_URL")]:
+for _name in [name for name in os.environ if name.startswith(("JACKAROO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL"))]:
     del os.environ[_name]
 
 _folder = Path(tempfile.mkdtemp(prefix="jackaroo-tests-"))

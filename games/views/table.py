@@ -47,7 +47,9 @@ def table(request: HttpRequest, match: Match) -> HttpResponse:
 @require_safe
 @at_table
 def record(request: HttpRequest, match: Match) -> HttpResponse:
-    if not (match.ended_at and match.started_at):
+    if match.ended_at and not match.started_at:
+        raise NotAllowed(_("No card was dealt at this table, so it has no record."))
+    if not match.ended_at:
         raise NotAllowed(_("The record of a match is sealed until the match ends."))
     return JsonResponse(record_of(match), json_dumps_params={"ensure_ascii": False})
 

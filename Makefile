@@ -3,12 +3,19 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run setup test check pins
+.PHONY: run cluster faults setup test check pins
 
 run: .venv/.runtime
 	@$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
 
+cluster: .venv/.runtime
+	@$(BIN)/python manage.py cluster --port $(PORT) $(ARGS)
+
 setup: .venv/.development
+
+# The whole fault suite, for a quiet machine. `make test` runs a short form.
+faults: .venv/.development
+	FAULTS=full $(BIN)/pytest tests/cluster/test_faults.py -s $(ARGS)
 
 test: .venv/.development node_modules/.installed
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)

@@ -1,5 +1,6 @@
 """The table socket. It holds no game: only which match, which seat, and how far its browser has been told."""
 
+import secrets
 import time
 from typing import Any
 from urllib.parse import parse_qs
@@ -14,8 +15,7 @@ from games.models import Match
 from games.refusals import OutOfTurn
 from games.selectors import access, messages, tables
 from games.services import chat, dealing, hosting, presence, resigning, thinking, turns
-
-QUIET_SECONDS = 2.5
+from games.services.watch import watch
 
 
 class TableConsumer(JsonConsumer):
@@ -24,8 +24,16 @@ class TableConsumer(JsonConsumer):
     match_id = 0
     seat: int | None = None
     version = revision = -1
-    heard_at = 0.0
     brings_seed = False
+    socket = ""  # Its name in `Player.socket`, from when it may have spoken for a seat until it is known not to.
+
+    async def __call__(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            await super().__call__(*args, **kwargs)
+        finally:
+            watch.listeners.discard(self)
+            if self.socket:  # A fault skips `disconnect`, or breaks it.
+                watch.departures.add((self.match_id, self.user_id, self.socket))
 
     async def connect(self) -> None:
         match = await in_database(tables.find, self.scope["url_route"]["kwargs"]["code"])
@@ -37,20 +45,26 @@ class TableConsumer(JsonConsumer):
         await self.join(messages.group_of(match.pk))  # Before reading, so that no change falls between the two.
         await self.follow_blocks()
         await self.accept()
+        self.socket = f"{watch.name}.{secrets.token_hex(8)}"
         await self.deliver(await in_database(self._enter), whole=True)
+        watch.listeners.add(self)
 
     async def disconnect(self, code: int) -> None:
+        watch.listeners.discard(self)
         if self.seat is not None:
-            await in_database(presence.depart, self.match_id, self.user_id, self.channel_name)
+            await in_database(presence.depart, self.match_id, self.user_id, self.socket)
+        self.socket = ""
 
     async def handle(self, message: protocol.Message) -> None:
         match message:
             case protocol.Play(version, move):
                 if self.seat is None:
                     raise OutOfTurn
+                began = time.monotonic()
                 await in_database(turns.play_move, self.match_id, seat=self.seat, version=version, move_id=move)
+                watch.time_move(time.monotonic() - began)
             case protocol.Ping():
-                await self._pong()
+                await self.send_json({"type": "pong", "version": self.version, "revision": self.revision})
             case protocol.Sync():
                 await self.deliver(await in_database(self._look), whole=True)
             case protocol.History():
@@ -58,7 +72,7 @@ class TableConsumer(JsonConsumer):
             case protocol.TakeBack():
                 if self.seat is None:
                     raise OutOfTurn
-                await in_database(presence.arrive, self.match_id, self.user_id, self.channel_name)
+                await in_database(presence.arrive, self.match_id, self.user_id, self.socket)
             case protocol.Chat(phrase, text):
                 await in_database(chat.say, self.match_id, self.user_id, phrase=phrase, text=text)
             case protocol.Seed(seed):
@@ -105,18 +119,10 @@ class TableConsumer(JsonConsumer):
         else:
             await self.send(announcement["table"])
         self.seat, self.version, self.revision = seat, announcement["version"], announcement["revision"]
-        self.heard_at = time.monotonic()
         if mine and mine["unattended"]:
-            await in_database(presence.still_here, self.match_id, self.user_id, self.channel_name)
+            await in_database(presence.still_here, self.match_id, self.user_id, self.socket)
         if mine and mine["seed_wanted"] and not self.brings_seed:
             await in_database(dealing.add_seed, self.match_id, self.user_id, "")
-
-    async def _pong(self) -> None:
-        """Redis replays nothing, so when a table has gone quiet the heartbeat checks that nothing was lost."""
-        latest = (self.version, self.revision)
-        if time.monotonic() - self.heard_at > QUIET_SECONDS:
-            latest = await in_database(Match.objects.values_list("version", "revision").get, pk=self.match_id)
-        await self.send_json({"type": "pong", "version": latest[0], "revision": latest[1]})
 
     def _match(self) -> Match:
         return Match.objects.get(pk=self.match_id)
@@ -136,5 +142,5 @@ class TableConsumer(JsonConsumer):
         if match.player_for(self.user_id):  # A spectator takes no lock.
             if match.is_starting and not self.brings_seed:  # Such a client's first view can hold its cards.
                 dealing.add_seed(self.match_id, self.user_id, "")
-            match = presence.arrive(self.match_id, self.user_id, self.channel_name)
+            match = presence.arrive(self.match_id, self.user_id, self.socket)
         return messages.announcement(match)

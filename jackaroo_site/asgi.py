@@ -12,13 +12,14 @@ from jackaroo_site import assets
 
 pages: Any = get_asgi_application()
 
-from jackaroo_site.routing import socket_routes  # noqa: E402  Consumers import models, so Django must be set up.
+# These import models, so Django must be set up.
+from jackaroo_site.operations.probes import Watched  # noqa: E402
+from jackaroo_site.routing import socket_routes  # noqa: E402
 
 if settings.DEBUG:
     pages = ASGIStaticFilesHandler(pages)
 else:
     pages = ServeStaticASGI(pages, root=assets.build(), prefix=settings.STATIC_URL, immutable_file_test=".")
 
-application = ProtocolTypeRouter(
-    {"http": pages, "websocket": AllowedHostsOriginValidator(AuthMiddlewareStack(URLRouter(socket_routes)))}
-)
+sockets = AllowedHostsOriginValidator(AuthMiddlewareStack(URLRouter(socket_routes)))
+application = Watched(ProtocolTypeRouter({"http": pages, "websocket": sockets}))

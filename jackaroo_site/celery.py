@@ -2,21 +2,35 @@ import os
 from typing import Any
 
 from celery import Celery, signals
+from celery.app.amqp import AMQP
 from django.conf import settings
 from django.db import close_old_connections
-from kombu import Queue
+from kombu import Connection, Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jackaroo_site.settings")
 
 # Work that takes thought has queues of its own, so that it never stands in front of a move or a clock.
 QUEUES = ("celery", "bots", "coach")
+PULSE_SECONDS = 5
+
+
+class _PromptConnection(Connection):
+    """Celery would wait longer and longer, up to half a minute, before it noticed that Redis was back."""
+
+    def ensure_connection(self, *args: Any, **options: Any) -> Any:
+        return super().ensure_connection(*args, **options | {"interval_start": 1, "interval_step": 0})
+
+
+class _Messaging(AMQP):
+    Connection = _PromptConnection
 
 
 def new_app(*, set_as_current: bool) -> Celery:
-    made = Celery("jackaroo", set_as_current=set_as_current)
+    made = Celery("jackaroo", amqp=_Messaging, set_as_current=set_as_current)
     made.config_from_object("django.conf:settings", namespace="CELERY")
     made.conf.task_queues = [Queue(name, routing_key=name) for name in QUEUES]
     made.autodiscover_tasks()
+    made.autodiscover_tasks(["jackaroo_site.operations"])
     return made
 
 
@@ -24,12 +38,25 @@ app = new_app(set_as_current=True)
 app.set_default()  # For every thread, not only this one.
 
 
+@app.on_after_finalize.connect
+def take_pulses(sender: Celery, **_: Any) -> None:
+    """A queue whose pulse stops has no worker, which `operations.health` shows."""
+    for queue in QUEUES:
+        pulse = sender.signature("site.pulse", (queue,), queue=queue, expires=60)
+        sender.add_periodic_task(PULSE_SECONDS, pulse, name=f"pulse of {queue}")
+
+
+@signals.setup_logging.connect
+def keep_our_logging(**_: Any) -> None:
+    """Celery sets up handlers of its own, which scrub nothing, unless somebody listens for this."""
+
+
 @signals.celeryd_init.connect
 def keep_one_connection(**_: Any) -> None:
     """Celery closes a prefork worker's pool after every task, so a worker of its own goes without one."""
     database: dict[str, Any] = settings.DATABASES["default"]
     database["OPTIONS"].pop("pool", None)
-    database["CONN_MAX_AGE"] = 600
+    database |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 
 @signals.task_postrun.connect

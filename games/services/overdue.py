@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from games.models import Match, Player
 from games.selectors import schedule
-from games.services import attendance, dealing, endings, hosting, seating, thinking
+from games.selectors.schedule import By
+from games.services import attendance, dealing, endings, hosting, outages, seating, thinking
 from games.services.changes import store
 
 _TIMER_SLACK = timedelta(milliseconds=50)  # A countdown can fire a shade early.
@@ -17,13 +18,30 @@ def attend(match_id: int, revision: int) -> None:
     """Do what is due, unless the match has changed since `revision`. So it is safe to call twice, or late."""
     match = Match.objects.filter(pk=match_id, revision=revision).first()
     now = timezone.now() + _TIMER_SLACK
-    if match is None or not _has_come(match.due_at, now):
+    if match is None or match.due_at is None or match.due_at > now:
         return
     move = schedule.automatic_move(match)
-    if move and move[1] == match.due_at:
-        thinking.move_for(match, move[0])
+    by = move[0] if move and move[1] == match.due_at else None
+    if _goes_against_a_player(match, by) and (not outages.was_up_at(match.due_at) or _forgive(match_id)):
+        return  # The sweep comes back to it.
+    if by:
+        thinking.move_for(match, by)
     else:
         _keep_house(match_id, revision, now)
+
+
+def _goes_against_a_player(match: Match, by: By | None) -> bool:
+    if by:
+        return by is By.CLOCK or outages.stand_in_counts_against(match)
+    return match.is_playing or match.is_ranked or match.is_private
+
+
+@transaction.atomic
+def _forgive(match_id: int) -> bool:
+    match = Match.objects.lock(match_id)
+    if forgiven := outages.forgive(match):
+        store(match)
+    return forgiven
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Match, Player
-from games.services import dealing, endings, hosting
+from games.services import dealing, endings, hosting, outages
 from games.services.changes import store
 
 _FIELDS = ["socket", "gone_at", "held", "timeouts"]
@@ -18,6 +18,7 @@ def arrive(match_id: int, user_id: int | None, socket: str) -> Match:
         player.socket, player.gone_at = socket, None
         if player.held and not player.abandoned:
             player.held, player.timeouts = False, 0
+        outages.forgive(match)  # So that whoever comes back after one sees the clock that will count.
         if match.is_starting:
             dealing.note_arrival(match)
         _save(match, player)

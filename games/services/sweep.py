@@ -1,57 +1,38 @@
 """The sweep runs every second and finds whatever is overdue: clocks, and any task that was lost."""
 
 import logging
-from datetime import datetime, timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from games import timing
-from games.models import Match, Sweep
-from games.services import dealing
-from games.services.changes import store, wake
+from games.models import Match, Player
+from games.models.sweep import Process
+from games.services import outages, presence
+from games.services.changes import wake
 
 logger = logging.getLogger(__name__)
+
+MOST_DEPARTURES = 100  # In one sweep, which must stay short.
 
 
 def sweep() -> None:
     """Each overdue match gets a task of its own, so that a broken or slow one holds up no other."""
-    now = _note_run()
+    outages.note_sweep()
+    now = timezone.now()
     for match_id, revision in Match.objects.filter(due_at__lte=now).order_by("due_at").values_list("pk", "revision"):
         wake(match_id, revision)
+    for process in Process.objects.filter(lost_at__lt=now - timing.OUTAGE):  # By now, most have connected elsewhere.
+        _close_sockets_of(process)
 
 
-@transaction.atomic
-def _note_run() -> datetime:
-    """The row stays locked while an outage is forgiven, so that no other sweep times anyone out meanwhile."""
-    last, _ = Sweep.objects.select_for_update().get_or_create(pk=1, defaults={"ran_at": timezone.now()})
-    now = timezone.now()
-    if now - last.ran_at > timing.OUTAGE:
-        for match_id in Match.objects.live().exclude(due_at=None).order_by("pk").values_list("pk", flat=True):
-            try:
-                _forgive(match_id, since=last.ran_at, now=now)
-            except Exception:
-                logger.exception("Could not extend the clocks of match %s", match_id)
-    Sweep.objects.filter(pk=1).update(ran_at=timezone.now())
-    return now
-
-
-@transaction.atomic
-def _forgive(match_id: int, *, since: datetime, now: datetime) -> None:
-    """Give back the time that the site was down, and a little more in which to reconnect."""
-    match = Match.objects.lock(match_id)
-    if match.ended_at:
-        return
-    gap = now - since
-    if match.is_starting:
-        match.deadline = now + dealing.arrival_wait(match)
-    elif match.is_playing and match.deadline and match.turn_seconds:
-        whole_turn = now + timedelta(seconds=match.turn_seconds)
-        match.deadline = max(match.deadline, min(max(match.deadline + gap, now) + timing.OUTAGE, whole_turn))
-    if match.deserted_at:
-        match.deserted_at = min(match.deserted_at + gap, now)
-    for player in match.humans:
-        if player.gone_at:
-            player.gone_at = min(player.gone_at + gap, now)
-            player.save(update_fields=["gone_at"])
-    store(match)
+def _close_sockets_of(process: Process) -> None:
+    """A killed process has told no table that its players are gone."""
+    left = Player.objects.filter(match__ended_at=None, socket__startswith=f"{process.name}.")
+    seats = left.values_list("match_id", "user_id", "socket")[:MOST_DEPARTURES]
+    for match_id, user_id, socket in seats:
+        try:
+            presence.depart(match_id, user_id, socket)
+        except Exception:
+            logger.exception("Could not close a socket of match %s", match_id)
+    if len(seats) < MOST_DEPARTURES:
+        Process.objects.filter(name=process.name, lost_at=process.lost_at).delete()

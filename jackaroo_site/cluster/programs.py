@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 START_SECONDS = 90
 STOP_SECONDS = 20
 
@@ -61,6 +63,10 @@ class Program:
         return self.process is not None and self.process.poll() is None
 
     def start(self) -> None:
+        self.launch()
+        self.wait_until_ready()
+
+    def launch(self) -> None:
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self.command,
@@ -72,12 +78,20 @@ class Program:
                 user=self.user,
                 start_new_session=True,
             )
+
+    def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS
         while not self.is_ready():
             if not self.is_running or time.monotonic() > deadline:
                 self.kill()
                 raise DidNotStart(f"{self.command[0]} did not start:\n{self.log.read_text(errors='replace')[-2000:]}")
             time.sleep(0.05)
+
+    def family(self) -> list[psutil.Process]:
+        if not (self.process and self.is_running):
+            return []
+        head = psutil.Process(self.process.pid)
+        return [head, *head.children(recursive=True)]
 
     def stop(self) -> None:
         if self.process:
@@ -88,6 +102,10 @@ class Program:
 
     def kill(self) -> None:
         if self.process:
+            with suppress(psutil.Error):  # PostgreSQL's children leave the group.
+                for member in self.family():
+                    with suppress(psutil.Error):
+                        member.kill()
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()

@@ -29,6 +29,7 @@ class PostgreSQL(Program):
         port = free_port()
         self.url = f"postgresql://jackaroo:{password_file.read_text()}@127.0.0.1:{port}/postgres"
         settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", f"fsync={durable}"]
+        settings += ["log_min_error_statement=panic", "log_error_verbosity=terse"]  # Either would quote a hand.
         super().__init__(
             [server, "-D", data, "-p", str(port), *(f"--{setting}" for setting in settings)],
             log=folder / "postgresql.log",

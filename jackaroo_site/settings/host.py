@@ -13,12 +13,18 @@ JACKAROO_PROXIES = int(env.number("JACKAROO_PROXIES", 0, least=0, most=9))
 JACKAROO_EMPTY_TABLES_PER_ADDRESS = int(env.number("JACKAROO_EMPTY_TABLES_PER_ADDRESS", 150, least=1, most=1e6))
 JACKAROO_URL = env.url("JACKAROO_URL", "https", "http").rstrip("/")
 REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
+JACKAROO_METRICS_TOKEN = env.text("JACKAROO_METRICS_TOKEN")
+if 0 < len(JACKAROO_METRICS_TOKEN) < 16:
+    env.refuse("JACKAROO_METRICS_TOKEN", "must be at least 16 characters long")
 
+_format = env.text("JACKAROO_LOG_FORMAT", "json" if REDIS_URL else "plain").lower()
+if _format not in {"json", "plain"}:
+    env.refuse("JACKAROO_LOG_FORMAT", f"must be json or plain, not {_format!r}")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"scrubbed": {"()": f"jackaroo_site.operations.logs.{_format.title()}"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "scrubbed"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

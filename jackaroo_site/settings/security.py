@@ -13,6 +13,10 @@ if JACKAROO_URL:
 if JACKAROO_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = JACKAROO_URL.startswith("https:")
+if JACKAROO_URL.startswith("https:") and JACKAROO_PROXIES:  # Only a proxy can say that a request was secure.
+    SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 86_400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag("JACKAROO_HSTS_WHOLE_DOMAIN")
 SESSION_COOKIE_AGE = 365 * 86_400  # The cookie is all that a guest has.
 CSRF_FAILURE_VIEW = "jackaroo_site.views.errors.expired_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024

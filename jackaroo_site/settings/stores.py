@@ -8,8 +8,10 @@ from jackaroo_site.settings.host import DATA_DIR, REDIS_URL
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]]
 if _postgresql := env.postgresql("DATABASE_URL"):
-    _options = {"connect_timeout": 5, **_postgresql.get("OPTIONS", {}), "pool": {"min_size": 2, "max_size": 16}}
-    DATABASES = {"default": _postgresql | {"OPTIONS": _options, "CONN_HEALTH_CHECKS": True}}
+    # Left to itself, the pool retries at longer and longer intervals, and so is slow to see PostgreSQL return.
+    _pool = {"min_size": 2, "max_size": 16, "timeout": 10, "reconnect_timeout": 1}
+    _options = {"connect_timeout": 5, **_postgresql.get("OPTIONS", {}), "pool": _pool}
+    DATABASES = {"default": _postgresql | {"OPTIONS": _options}}
 else:
     DATABASES = {
         "default": {
@@ -26,13 +28,17 @@ else:
 
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float]
 if REDIS_URL:
     # The other Redis layer drops idle sockets and loses messages in a burst.
+    _host = {"address": REDIS_URL, "health_check_interval": 5}  # A subscriber finds a dead line only by writing.
     CHANNEL_LAYERS = {
-        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [_host]}}
     }
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
     CELERY_BROKER_URL = REDIS_URL
+    # A move must not wait for a broker that is down: the sweep makes up for the task.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
 else:
     CHANNEL_LAYERS = {"default": {"BACKEND": "jackaroo_site.embedded.layer.EmbeddedChannelLayer"}}
     # Rate limits count here, and the default of 300 entries would soon forget them.

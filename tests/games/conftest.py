@@ -27,6 +27,7 @@ class Clock:
                 Sweep.objects.update_or_create(pk=1, defaults={"ran_at": end})
                 return
             self.traveller.move_to(max(due.due_at, timezone.now()))
+            Sweep.objects.update_or_create(pk=1, defaults={"ran_at": timezone.now()})
             overdue.attend(due.pk, due.revision)
         pytest.fail("a match stays due for ever")
 

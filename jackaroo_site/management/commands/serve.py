@@ -3,11 +3,10 @@ from typing import Any
 
 import segno
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import DatabaseError, connection
+from django.core.management import BaseCommand, CommandError, CommandParser
 
-from accounts.sockets.consumer import LONGEST_MESSAGE, LONGEST_VIEW
 from jackaroo_site.embedded import network, workers
+from jackaroo_site.operations import database
 
 
 class Command(BaseCommand):
@@ -24,31 +23,14 @@ class Command(BaseCommand):
             raise CommandError(error) from error
         names, port = network.names_for(host), listener.getsockname()[1]
         settings.ALLOWED_HOSTS.extend([*names, socket.gethostname(), f"{socket.gethostname()}.local"])
-        self.migrate()
+        database.migrate()
 
         # Importing Daphne installs Twisted's reactor, and the application reads ALLOWED_HOSTS as it loads.
         from jackaroo_site.asgi import application
-        from jackaroo_site.embedded.server import Server
+        from jackaroo_site.operations.server import Server
 
         workers.start()
-        Server(
-            application,
-            listener,
-            websocket_max_message_size=LONGEST_VIEW,
-            websocket_max_frame_size=LONGEST_MESSAGE,
-            ping_interval=10,
-            ping_timeout=20,
-            ready_callable=lambda: self.greet(f"http://{names[0]}:{port}/"),
-        ).run()
-
-    def migrate(self) -> None:
-        try:
-            # The pool would retry for half a minute, and then not say why.
-            connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
-            call_command("migrate", interactive=False, verbosity=0)
-        except (DatabaseError, connection.Database.Error) as error:  # type: ignore[attr-defined]
-            where = "DATABASE_URL" if connection.vendor == "postgresql" else connection.settings_dict["NAME"]
-            raise CommandError(f"cannot use the database at {where}: {str(error).splitlines()[0]}") from error
+        Server(application, listener, lambda: self.greet(f"http://{names[0]}:{port}/")).run()
 
     def greet(self, address: str) -> None:
         self.stdout.write(f"Jackaroo is ready at {address}")

@@ -3,7 +3,7 @@ import pytest
 from accounts.services.guests import create_guest
 from games.models import Match
 from games.selectors.schedule import By
-from games.services import overdue, presence, sweep, thinking
+from games.services import overdue, presence, thinking
 from tests.support.tables import arrange, fresh, new_match, play_turn
 
 CHOICE = ("5,20/30/45/60", "2H 3S 6D 9C")
@@ -103,28 +103,6 @@ def test_a_task_that_is_delivered_twice_moves_once(clock, match):
     clock.skip(1)
     overdue.attend(match.pk, match.revision)
     assert choosers(match) == ["player", "bot"]
-
-
-def test_an_outage_costs_no_player_a_turn_or_a_seat(clock, user, match):
-    clock.run(20)
-    presence.depart(match.pk, user.pk, "tab")
-    clock.skip(3600)
-    sweep.sweep()
-    clock.run(5)
-    assert choosers(match) == []
-    assert not fresh(match).seats[0].held
-    clock.run(5)
-    assert choosers(match)[0] == "clock"
-
-
-def test_one_broken_match_does_not_stop_the_sweep(clock, match, caplog):
-    other = arrange(new_match().code, *CHOICE)
-    clock.run(1)
-    Match.objects.filter(pk=match.pk).update(snapshot={})
-    clock.skip(60)
-    sweep.sweep()
-    assert fresh(other).deadline > other.deadline
-    assert f"match {match.pk}" in caplog.text
 
 
 @pytest.mark.parametrize(

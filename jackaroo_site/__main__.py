@@ -1,0 +1,3 @@
+from jackaroo_site.cli import main
+
+main()

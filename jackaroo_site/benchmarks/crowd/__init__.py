@@ -1,0 +1,1 @@
+"""Many players on real sockets, for `bench tables` and the fault suite."""

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from jackaroo_site.embedded import network
+from jackaroo_site.operations import database
+
+
+class Command(BaseCommand):
+    help = "Migrate, and run one Daphne of a cluster, with the site's limits. Celery runs apart."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8001)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise CommandError("a cluster needs REDIS_URL; to run the whole site in one process, use `serve`")
+        database.migrate()
+
+        from jackaroo_site.asgi import application
+        from jackaroo_site.operations.server import Server
+
+        try:  # Last, so that until now nginx is refused at once, and tries another process.
+            listener = network.listen(host, port)
+        except network.CannotListen as error:
+            raise CommandError(error) from error
+        Server(application, listener, lambda: None).run()

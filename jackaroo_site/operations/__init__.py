@@ -1,0 +1,1 @@
+"""What a host runs and watches: the server, its logs, health and metrics, and backups."""

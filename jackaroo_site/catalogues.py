@@ -19,10 +19,10 @@ def compile_catalogues() -> None:
         if not (target.exists() and stamp.exists() and stamp.read_text() == digest):
             _compile(source, target)
             stamp.write_text(digest)
-            # Loading the models has already read whatever was there before.
-            gettext._translations.clear()  # type: ignore[attr-defined]
-            trans_real._translations.clear()  # type: ignore[attr-defined]
-            trans_real._default = None  # type: ignore[attr-defined]
+    # Loading the models has already read whatever was there, perhaps before another process compiled it.
+    gettext._translations.clear()  # type: ignore[attr-defined]
+    trans_real._translations.clear()  # type: ignore[attr-defined]
+    trans_real._default = None  # type: ignore[attr-defined]
 
 
 def _compile(source: Path, target: Path) -> None:

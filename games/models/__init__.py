@@ -5,13 +5,14 @@ from games.models.private import SavedRules, ShortCode
 from games.models.record import Record, Turn
 from games.models.result import Pairing, Result, Tally
 from games.models.review import Review
-from games.models.sweep import Sweep
+from games.models.sweep import Process, Sweep
 
 __all__ = [
     "ChatLine",
     "Match",
     "Pairing",
     "Player",
+    "Process",
     "Record",
     "Result",
     "Review",

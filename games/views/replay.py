@@ -31,6 +31,7 @@ def replay(request: HttpRequest, match: Match) -> HttpResponse:
     context |= {
         "match": match,
         "seat": seat,
+        "own_seat": player.seat if player else None,
         "casualties": list(zip(match.seats.values(), *casualties(match.record.facts), strict=True)),
         "replay": replay_of(match) | {"at": at or 1, "seat": seat, "bottom": usual_bottom},
     }

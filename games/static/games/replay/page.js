@@ -4,6 +4,7 @@ import "../../site/page.js";
 import "./controls.js";
 import "./story.js";
 import { find } from "../../site/dom.js";
+import { isReviewing } from "../coach/opening.js";
 import { replay } from "./replay.js";
 
 const SETTLE_MS = 400; // Safari refuses more than 100 changes of address in 30 seconds.
@@ -13,6 +14,7 @@ let timer = 0;
 function followInAddress() {
   const query = new URLSearchParams({ at: String(replay.moment.version) });
   if (replay.seat !== null) query.set("seat", String(replay.seat));
+  if (isReviewing()) query.set("review", "1");
   share.dataset.share = new URL(`?${query}`, share.dataset.share).href;
   find("#menu .language [name=next]").setAttribute("value", `${location.pathname}?${query}`);
   clearTimeout(timer);
@@ -21,4 +23,5 @@ function followInAddress() {
 
 replay.addEventListener("moment", followInAddress);
 replay.addEventListener("settings", followInAddress);
+find("#review").addEventListener("opening", followInAddress);
 replay.goTo(replay.moment.version);

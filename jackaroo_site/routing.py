@@ -5,9 +5,11 @@ from django.urls import path, re_path
 
 from accounts.consumers import UserConsumer
 from games.consumers import TableConsumer
+from leaderboard.consumers import QueueConsumer
 
 socket_routes: list[Any] = [
     path("ws/t/<str:code>/", TableConsumer.as_asgi()),  # type: ignore[arg-type]
     path("ws/me/", UserConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/ranked/", QueueConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", WebsocketDenier.as_asgi()),  # type: ignore[arg-type]
 ]

@@ -1,0 +1,95 @@
+import re
+
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.test import Client
+from playwright.sync_api import expect
+
+from leaderboard.models import Entrant
+from tests.support.browser import accessibility_violations
+from tests.support.people import new_user
+from tests.support.playing import code_of, make_a_move, wait_for_table
+from tests.support.ranked import befriend
+from tests.support.site import eventually
+from tests.support.tables import arrange
+
+
+def _sessions(*names):
+    users = [new_user(name) for name in names]
+    befriend(*users[:2])
+    keys = []
+    for user in users:
+        (client := Client()).force_login(user)
+        keys.append(client.session.session_key)
+    return keys
+
+
+def _near_the_end(code):
+    """Each seat has a choice to make, and then the first seat's Two wins."""
+    with transaction.atomic():
+        match = arrange(code, "S1,S2,S3,S4/20/35,S2,S3,S4/60", "2S 3S", "2H 3H", "2D 8D", "2C 3C", turn=3)
+    return [player.name for player in match.humans]
+
+
+def _is_queuing(name):
+    return Entrant.objects.filter(user__username=name).exists()
+
+
+@pytest.fixture
+def open_queue(still_site, new_page):
+    def open_pages(*names):
+        pages = {name: new_page(still_site) for name in names}
+        for page, key in zip(pages.values(), still_site.run(_sessions, *names), strict=True):
+            page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": key, "url": still_site.url}])
+            page.goto("/ranked/")
+        return pages
+
+    return open_pages
+
+
+def test_four_browsers_queue_play_and_see_their_ratings_move(still_site, open_queue):
+    pages = open_queue("Salem", "Noura", "Badr", "Hessa")
+    salem, noura, badr, hessa = pages.values()
+    salem.get_by_text("Queue with a friend").tap()
+    salem.get_by_role("button", name="Invite").tap()
+    noura.locator(".toast").get_by_role("button", name="Join").tap()
+    expect(salem.locator("#queue")).to_contain_text("Your partner: Noura")
+    badr.locator("#find-match").tap()
+    expect(badr.locator('[data-queue="searching"]')).to_have_text("3")
+    assert accessibility_violations(badr) == []
+    badr.locator("#bots-meanwhile").tap()
+    expect(badr.locator("#queue-dock")).to_be_visible()
+    hessa.locator("#find-match").tap()
+
+    for page in pages.values():
+        page.locator("#ready-accept").tap()
+    salem.wait_for_url("**/t/*/")
+    code = code_of(salem)
+    for page in pages.values():
+        page.wait_for_url(f"**/t/{code}/")
+        expect(page.locator("#hand .card")).to_have_count(4)
+    expect(salem.locator("body")).to_contain_text(re.compile(r"\+20.*[-−]20"))
+
+    seated = [pages[name] for name in still_site.run(_near_the_end, code)]
+    assert {*seated[0::2]} in ({salem, noura}, {badr, hessa})
+    for page in (seated[3], seated[0]):
+        page.reload()
+        wait_for_table(page)
+        make_a_move(page)
+
+    for page in seated:
+        expect(page.locator("#result .gain")).to_have_text(["+20"] * 2)
+        expect(page.locator("#result .loss")).to_have_text([re.compile("[-−]20")] * 2)
+    for page, rating in zip(seated[:2], ("1520?", "1480?"), strict=True):
+        page.goto("/ranked/")
+        expect(page.locator(".rule-choices .figure").first).to_have_text(rating)
+
+
+def test_closing_the_tab_leaves_the_queue(still_site, open_queue):
+    page = open_queue("Fahad", "Dalal")["Fahad"]
+    page.locator("#find-match").tap()
+    expect(page.locator('[data-queue="window"]')).not_to_have_text("±100")
+    assert still_site.run(_is_queuing, "Fahad")
+    page.close()
+    eventually(lambda: not still_site.run(_is_queuing, "Fahad"), pause=0.5)

@@ -14,7 +14,7 @@ RECONNECT_GRACE = timedelta(seconds=10)  # A reload or a tunnel is not leaving.
 ABANDON_AFTER = timedelta(minutes=10)
 # Before the deal, for the browsers' seeds: from when one player is ready, and while nobody has come.
 SEEDS_WAIT = timedelta(seconds=2)
-FIRST_ARRIVAL_WAIT = timedelta(seconds=6)
+FIRST_ARRIVAL_WAIT = timedelta(seconds=10)
 
 HOST_GRACE = timedelta(minutes=5)
 ROOM_LASTS = timedelta(days=1)

@@ -6,6 +6,7 @@ from tests.support.browser import accessibility_violations
 from tests.support.people import PASSWORD
 from tests.support.playing import STILL, code_of, make_a_move, shown_board, wait_for_table
 from tests.support.site import eventually
+from tests.support.tables import play_well
 
 
 def sign_up(page, mailbox, name, email):
@@ -20,15 +21,11 @@ def sign_up(page, mailbox, name, email):
     expect(page.locator(".notice.success")).to_be_visible()
 
 
-def play_to_the_end(pages):
-    def next_page():
-        for page in pages:
-            if page.locator("#table[data-my-turn], #result[open]").count():
-                return page
-        return None
+def tap_a_move(pages):
+    def on_turn():
+        return next((page for page in pages if page.locator("#table[data-my-turn]").count()), None)
 
-    while make_a_move(eventually(next_page, pause=0.005)):
-        pass
+    return make_a_move(eventually(on_turn))
 
 
 def test_a_family_evening(start_site, new_page, mailbox):
@@ -74,7 +71,9 @@ def test_a_family_evening(start_site, new_page, mailbox):
     for page in pages:
         wait_for_table(page)
 
-    play_to_the_end(pages)
+    for _ in range(8):
+        assert tap_a_move(pages)
+    site.run(play_well, code)  # Tapping all the rest, in four browsers, would take minutes.
     for page in pages:
         expect(page.locator("#result")).to_be_visible()
     last_board = shown_board(salem)

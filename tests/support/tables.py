@@ -1,14 +1,17 @@
 """Making tables and positions through the real services."""
 
 import random
+from contextlib import suppress
 from dataclasses import replace
 
 from django.utils import timezone
 
 from accounts.services.guests import create_guest
 from games import engine
+from games.bots import LEVELS
 from games.engine.notation import read_board
 from games.models import Match
+from games.refusals import StaleVersion
 from games.services import changes, dealing, seating, turns
 
 
@@ -53,6 +56,13 @@ def play_out(match, seed=0):
     while match.is_playing:
         match = play_turn(match, chance.randrange(len(engine.legal_moves(match.state))))
     return match
+
+
+def play_well(code):
+    """Play every seat to the end as the medium bot would, whoever else is moving too."""
+    while (match := Match.objects.get(code=code)).is_playing:
+        with suppress(StaleVersion):
+            play_turn(match, LEVELS["medium"](engine.seat_view(match.state, match.state.turn)))
 
 
 def win(match, team=0):

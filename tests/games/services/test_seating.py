@@ -123,5 +123,5 @@ class TestSeeds:
         assert fresh(match).seeds == ["a" * 32, "", "", ""]
 
     def test_the_cards_are_dealt_though_nobody_comes(self, clock, match):
-        clock.run(6)
+        clock.run(10)
         assert fresh(match).is_playing

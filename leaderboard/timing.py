@@ -7,7 +7,7 @@ INVITATION_LASTS = timedelta(minutes=5)
 
 HEARTBEAT = timedelta(seconds=3)  # How often an open page's socket vouches for its player.
 SILENCE = timedelta(seconds=10)  # With no heartbeat for this long, a ticket is passed over.
-PAGE_GRACE = timedelta(seconds=12)  # A reload, or the way to a bot game, is not leaving.
+PAGE_GRACE = timedelta(seconds=30)  # A reload, or the way to a bot game, is not leaving.
 # A socket that falls silent without closing was on a server that died, so its player is waited for.
 SERVER_GRACE = timedelta(minutes=5)
 OUTAGE = timedelta(seconds=6)  # A gap this long between pairing passes means that the site was down.

@@ -1,20 +1,11 @@
 """How the history and a profile bear a long career, and the room that a finished round takes."""
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
 from argparse import ArgumentParser
 from collections.abc import Callable
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 from jackaroo_site.benchmarks.arguments import positive
-from jackaroo_site.cluster.stores import PostgreSQL
-
-_MEASURE = "import django; django.setup(); from jackaroo_site.benchmarks.careers import main; main()"
+from jackaroo_site.benchmarks.throwaway import on_a_throwaway_database
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,7 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]:
-    measured = _on_a_throwaway_database(options)
+    sizes = [options[name] for name in ("few", "many", "requests", "rounds")]
+    measured = on_a_throwaway_database("careers", sizes, postgresql=options["postgresql"])
     figures: dict[str, float] = {"bytes_per_round": measured["bytes_per_round"]}
     say(f"{'':26}{options['few']:>10,}{options['many']:>10,} matches")
     for page, (few, many) in measured["milliseconds"].items():
@@ -35,26 +27,3 @@ def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]
     figures["worst_ratio"] = max(figures[f"{page}_ratio"] for page in measured["milliseconds"])
     say(f"A finished round takes {measured['bytes_per_round']:,} bytes, indexes included.")
     return figures
-
-
-def _on_a_throwaway_database(options: dict[str, Any]) -> Any:
-    """Settings are read once, so it takes another process to be sure of touching none of the host's data."""
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="jackaroo-bench-")))
-        environment = {
-            name: value for name, value in os.environ.items() if not (name.startswith("JACKAROO_") or "_URL" in name)
-        }
-        environment |= {
-            "JACKAROO_DATA_DIR": str(folder / "data"),
-            "DJANGO_SETTINGS_MODULE": "jackaroo_site.settings",
-            "PYTHONPATH": os.pathsep.join(sys.path),
-        }
-        if options["postgresql"]:
-            folder.chmod(0o711)
-            server = PostgreSQL(folder / "postgresql", durable=False)
-            server.start()
-            stack.callback(server.stop)
-            environment["DATABASE_URL"] = server.url
-        sizes = [str(options[name]) for name in ("few", "many", "requests", "rounds")]
-        command = [sys.executable, "-c", _MEASURE, *sizes]
-        return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)

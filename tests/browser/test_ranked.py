@@ -6,12 +6,10 @@ from django.db import transaction
 from django.test import Client
 from playwright.sync_api import expect
 
-from leaderboard.models import Entrant
 from tests.support.browser import accessibility_violations
 from tests.support.people import new_user
 from tests.support.playing import code_of, make_a_move, wait_for_table
 from tests.support.ranked import befriend
-from tests.support.site import eventually
 from tests.support.tables import arrange
 
 
@@ -30,10 +28,6 @@ def _near_the_end(code):
     with transaction.atomic():
         match = arrange(code, "S1,S2,S3,S4/20/35,S2,S3,S4/60", "2S 3S", "2H 3H", "2D 8D", "2C 3C", turn=3)
     return [player.name for player in match.humans]
-
-
-def _is_queuing(name):
-    return Entrant.objects.filter(user__username=name).exists()
 
 
 @pytest.fixture
@@ -86,10 +80,15 @@ def test_four_browsers_queue_play_and_see_their_ratings_move(still_site, open_qu
         expect(page.locator(".rule-choices .figure").first).to_have_text(rating)
 
 
-def test_closing_the_tab_leaves_the_queue(still_site, open_queue):
-    page = open_queue("Fahad", "Dalal")["Fahad"]
-    page.locator("#find-match").tap()
-    expect(page.locator('[data-queue="window"]')).not_to_have_text("±100")
-    assert still_site.run(_is_queuing, "Fahad")
-    page.close()
-    eventually(lambda: not still_site.run(_is_queuing, "Fahad"), pause=0.5)
+def test_closing_the_tab_ends_the_search(open_queue):
+    leaving, staying = open_queue("Fahad", "Dalal").values()
+    for page in (leaving, staying):
+        page.locator("#find-match").tap()
+    expect(staying.locator('[data-queue="searching"]')).to_have_text("2")
+    leaving.close()
+    expect(staying.locator('[data-queue="searching"]')).to_have_text("1")
+    staying.goto("/rules/")
+    staying.locator("#queue-dock button").tap()
+    expect(staying.locator("#queue-dock")).to_be_hidden()
+    staying.goto("/ranked/")
+    expect(staying.locator("#find-match")).to_be_visible()

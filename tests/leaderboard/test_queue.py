@@ -99,7 +99,7 @@ def test_a_closed_tab_is_not_paired_and_leaves_the_queue_but_a_reload_keeps_its_
     search(*four)
     presence.depart(four[0].pk)
     presence.depart(four[1].pk)
-    run_queue(time, 10, *four[2:])
+    run_queue(time, 28, *four[2:])
     assert (queuing(), ReadyCheck.objects.count()) == (four, 0)
     run_queue(time, 4, *four[1:])
     assert (queuing(), marked()) == (four[1:], [])

@@ -21,6 +21,7 @@ const dock = find("#queue-dock");
 let state = null;
 let since = 0;
 let redrawing = false;
+let going = false;
 
 const send = connect("/ws/ranked/", {
   onMessage: (message) => message.type === "queue" && show(message),
@@ -48,8 +49,6 @@ function show(next) {
   if (panel && panel.dataset.shows !== `${next.phase}${next.ticket ?? ""}`) redraw(panel);
   tick();
 }
-
-let going = false;
 
 /**
  * Asking again would begin a slow page's load afresh.

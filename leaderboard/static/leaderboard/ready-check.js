@@ -6,17 +6,21 @@ import { soundIsOn } from "../site/preferences.js";
 /** @typedef {{id: number, left: number, total: number, ready: number, accepted: boolean}} Check */
 
 const CHIME = [523, 659, 784, 1047];
+const STRAY_TAP_MS = 800; // A finger that was on its way to a card must not turn the match down.
 
 const dialog = /** @type {HTMLDialogElement} */ (find("#ready-check"));
 /** @type {Check | null} */
 let check = null;
 let endsAt = 0;
+let calledAt = 0;
 let title = "";
 
 /** @param {(message: object) => boolean} send */
 export function prepareReadyCheck(send) {
   find("#ready-accept").addEventListener("click", () => check && send({ type: "accept", check: check.id }));
-  find("#ready-decline").addEventListener("click", () => send({ type: "leave" }));
+  find("#ready-decline").addEventListener("click", () => {
+    if (performance.now() - calledAt > STRAY_TAP_MS) send({ type: "leave" });
+  });
   // A stray Escape must not cost a mark, nor a key meant for this play a card behind it.
   dialog.addEventListener("cancel", (event) => event.preventDefault());
   dialog.addEventListener("close", () => check && dialog.showModal());
@@ -54,6 +58,7 @@ function tick() {
 }
 
 function call() {
+  calledAt = performance.now();
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 80, 120]);
   if (!soundIsOn()) return;
   const audio = new AudioContext();

@@ -1,0 +1,43 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from accounts.models import User
+from games.models import Match
+from leaderboard.selectors import careers
+from tests.support.ranked import players
+
+
+def run(*args):
+    call_command(*args, stdout=(said := StringIO()))
+    return said.getvalue()
+
+
+def test_the_demo_refuses_a_site_with_real_players(transactional_db):
+    players(1)
+    with pytest.raises(CommandError, match="real players"):
+        run("demo")
+    assert not Match.objects.exists()
+
+
+def test_the_demo_fills_the_ladders_with_marked_players_and_matches_that_replay(transactional_db, client, monkeypatch):
+    for module in ("jackaroo_site.demo.fixtures", "leaderboard.models.rating"):
+        monkeypatch.setattr(f"{module}.LISTED_FROM", 2)  # Eight matches, and not ninety.
+    password = run("demo", "--players", "4", "--sign-in").split()[-1]
+    assert "already" in run("demo")
+    assert client.login(username="Demo-01", password=password)
+    for query in ("", "?rules=joker&kind=pairs", "?rules=complex&season=0&among=friends"):
+        assert "Simulated player" in client.get(f"/leaderboard/{query}").text
+    assert len(careers.honours(User.objects.first()).trophies) == 2
+    assert "0 of 18" in run("rebuild_ratings", "--check")
+    match = Match.objects.first()
+    assert client.get(f"/t/{match.code}/record.json").json()["winner"] == match.winner
+
+
+def test_the_benchmark_ends_with_its_figures():
+    sizes = ["--players", "200", "--games", "30", "--tickets", "100", "--rated", "60", "--requests", "1"]
+    figures = json.loads(run("bench", "ladder", *sizes).splitlines()[-1])
+    assert 0.5 < figures["rank_correlation"] < 0.95
+    assert {"median_wait_s", "median_team_gap", "pass_1000_ms", "my_position_600_ms"} <= set(figures)

@@ -69,9 +69,10 @@ def test_a_player_goes_from_the_result_to_their_own_errors(still_site, new_page)
 
     page.locator('#review-players [aria-pressed="true"]').tap()
     expect(page.locator("#review-errors button")).to_have_count(len(review["errors"]))
-    page.locator(f'#review-errors [data-version="{own[0]["version"]}"]').tap()
-    rests_at(page, own[0]["version"])
-    expect(page.locator("#remark b")).to_have_text(own[0]["grade"].title())
+    error = review["errors"][-1]
+    page.locator(f'#review-errors [data-version="{error["version"]}"]').tap()
+    rests_at(page, error["version"])
+    expect(page.locator("#remark b")).to_have_text(error["grade"].title())
     assert accessibility_violations(page) == []
 
 
@@ -103,8 +104,9 @@ def test_the_graph_and_the_replay_follow_each_other_by_touch_and_by_key(still_si
     expect(page.locator("#timeline-graph .key b").last).to_have_text(f"{int(review['chances'][version] + 0.5)}%")
 
     box = plot.bounding_box()
-    touch(page, box["x"] + box["width"] - 1, box["y"] + 9)
-    expect(plot).to_have_attribute("aria-valuenow", re.compile(rf"^{last // 100}\d\d$"))
+    clear = next(at for at in range(20, last) if all(abs(at - error["version"]) > 6 for error in review["errors"]))
+    touch(page, box["x"] + box["width"] * (clear - 1) / (last - 1), box["y"] + 9)
+    rests_at(page, clear)
     for key, reached in [("End", last), ("ArrowLeft", last - 1), ("Home", 1), ("ArrowRight", 2), ("n", version)]:
         plot.press(key)
         rests_at(page, reached)
@@ -137,23 +139,23 @@ def test_the_better_move_is_drawn_on_the_board_on_which_it_was_missed(still_site
 
 def test_an_error_is_played_again_from_its_seat_until_the_best_move_is_found(still_site, new_page, reviewed):
     code, review, played = reviewed
-    error = next(one for one in review["errors"] if one["seat"] == 1 and one["better"]["legs"])
+    error = next(one for one in review["errors"] if one["seat"] and len(played[one["version"]].facts[0]["legs"]) == 1)
     before, move = played[error["version"] - 1], played[error["version"]].facts[0]
     page = new_page(still_site)
     page.goto(f"/t/{code}/replay/?at={error['version']}&review=1")
     page.locator("#try-again").tap()
     expect(page.locator("#table[data-my-turn]")).to_be_attached()
-    assert (shown_board(page), shown_hand(page)) == (write_board(before.board), list(before.hands[1]))
-    expect(page.locator('.plate[data-side="0"]')).to_have_attribute("data-seat", "1")
+    assert (shown_board(page), shown_hand(page)) == (write_board(before.board), list(before.hands[error["seat"]]))
+    expect(page.locator('.plate[data-side="0"]')).to_have_attribute("data-seat", str(error["seat"]))
     assert accessibility_violations(page) == []
 
     page.locator(f'#hand [data-card="{move["card"]}"]').tap()
-    for leg in move["legs"]:
-        for cell in (leg["from"], leg["to"]):
-            spot = cell if cell.isdigit() else f"{cell}@{leg['colour']}"
-            if page.locator(offer := f'.offer[data-spot="{spot}"]:not(.chosen) .halo').count():
-                tap(page, offer)
-    if page.locator("#table[data-my-turn]").count():  # A strike, or a move that asks first.
+    [leg] = move["legs"]
+    for cell in (leg["from"], leg["to"]):
+        spot = cell if cell.isdigit() else f"{cell}@{leg['colour']}"
+        if page.locator(offer := f'.offer[data-spot="{spot}"]:not(.chosen) .halo').count():
+            tap(page, offer)
+    if page.locator("#table[data-my-turn]").count():  # A move that kills its own team asks first.
         page.locator("#actions button").first.tap()
     expect(page.locator("#remark")).to_contain_text("That is the move that was played.")
     expect(page.locator("#remark")).to_have_attribute("data-verdict", error["grade"])

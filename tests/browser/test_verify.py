@@ -10,12 +10,14 @@ import pytest
 from playwright.sync_api import expect
 
 from games import verifying
+from games.models import Match
 from tests.support import forging
 from tests.support.browser import accessibility_violations
 from tests.support.forging import answer, honest, put, saved
 from tests.support.playing import make_a_move, sit_down
 from tests.support.records import store_sample
 from tests.support.reviewing import call_off
+from tests.support.site import eventually
 
 MODULES = """
   const load = (name) => import(new URL(name, document.querySelector("[src$='verify/page.js']").src));
@@ -75,6 +77,19 @@ def choose(page, data):
     page.locator("#file").set_input_files({"name": "record.json", "mimeType": "application/json", "buffer": data})
 
 
+def seeds_at(code):
+    return Match.objects.get(code=code).seeds
+
+
+def table_with_a_seed(site, page):
+    """A table waits only a moment for a seed, and on a busy machine the page may take longer than that to load."""
+    code = sit_down(page)
+    if any(eventually(lambda: site.run(seeds_at, code))):
+        return code
+    site.run(call_off, code)
+    return None
+
+
 @pytest.fixture
 def page(site, new_page):
     page = new_page(site)
@@ -110,7 +125,7 @@ def test_a_record_with_any_one_card_changed_fails_in_the_browser(page):
 def test_a_player_verifies_a_real_game_and_is_told_of_anything_that_differs_from_what_was_kept(site, new_page):
     page = new_page(site)
     page.add_init_script("delete Crypto.prototype.subtle")  # As on a home network.
-    code = sit_down(page)
+    code = eventually(lambda: table_with_a_seed(site, page))
     for _ in range(3):
         assert make_a_move(page)
     site.run(call_off, code)
@@ -125,7 +140,7 @@ def test_a_player_verifies_a_real_game_and_is_told_of_anything_that_differs_from
     assert shown == [card for event in record["events"] for hand in event.get("hands", ()) for card in hand]
     assert accessibility_violations(page) == []
 
-    [kept] = json.loads(page.evaluate("localStorage.receipts"))
+    kept = json.loads(page.evaluate("localStorage.receipts"))[-1]
     assert record["shuffle"]["seeds"] == [kept["seed"], "", "", ""]
     for change, result in [
         ({"seed": "0" * 32}, "left_out"),

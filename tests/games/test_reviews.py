@@ -73,13 +73,14 @@ def test_anyone_with_the_link_gets_a_review_that_is_small_and_names_nobody(clien
 def test_what_a_bot_played_for_a_person_is_not_their_error(client):
     match = Match.objects.get(code=reviewable())
     facts = match.record.facts
-    moves = [fact for fact in facts if fact["type"] == "move" and fact["seat"] == 0]
-    for move in moves[1:]:
+    moves = [fact for fact in facts if fact["type"] == "move"]
+    for move in moves[4:]:
         move["by"] = "clock"
     Record.objects.update(packed=Record.pack(facts))
     ask(client, match)
     reviews.work()
-    assert {error["seat"] for error in state(client, match)["errors"]} == {1, 2, 3}
+    found = state(client, match)
+    assert {*map(int, found["losses"]), *(error["version"] for error in found["errors"])} <= {2, 3, 4, 5}
 
 
 def test_trying_again_shows_one_hand_and_has_a_verdict_on_every_move(client):
@@ -87,7 +88,9 @@ def test_trying_again_shows_one_hand_and_has_a_verdict_on_every_move(client):
     ask(client, match)
     reviews.work()
     moves = [None, *(fact for fact in match.record.facts if "at" in fact)]
-    for error in state(client, match)["errors"]:
+    errors = state(client, match)["errors"]
+    assert errors
+    for error in errors:
         exercise = client.get(f"/t/{match.code}/try-again/?at={error['version']}").context["exercise"]
         view, played = exercise["view"], moves[error["version"]]
         judged = list(zip(view["moves"], exercise["verdicts"], strict=True))

@@ -8,8 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import hooks
-from accounts.models import User
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction, User
 from accounts.selectors.sanctions import in_force
 from accounts.services import sanctions
 
@@ -17,7 +16,7 @@ from accounts.services import sanctions
 @receiver(hooks.guest_merging)
 def keep_sanctions(guest: User, user: User, **kwargs: Any) -> None:
     in_force(guest.pk, [Sanction.Kind.RENAME]).update(met_at=timezone.now())  # The guest's name is gone.
-    guest.sanctions.update(user=user)
+    Sanction.objects.filter(user=guest).update(user=user)
     sanctions.mark(in_force(user.pk), sanctions.mailboxes_of(user))
 
 
@@ -36,4 +35,4 @@ def refuse_names_taken_away(name: str, **kwargs: Any) -> None:
 @receiver(hooks.data_requested)
 def export(user: User, **kwargs: Any) -> dict[str, Any]:
     fields = ("kind", "reason", "old_name", "imposed_at", "ends_at", "met_at", "lifted_at")
-    return {"sanctions": list(user.sanctions.order_by("pk").values(*fields))}
+    return {"sanctions": list(Sanction.objects.filter(user=user).order_by("pk").values(*fields))}

@@ -14,6 +14,7 @@ from django.utils import translation
 
 from accounts.refusals import BadMessage, Refusal, TooFast
 from accounts.selectors.blocks import blocked_ids
+from accounts.selectors.sanctions import lockout
 from accounts.sockets import groups
 from accounts.sockets.allowance import Allowance
 from accounts.sockets.publishing import publish_on
@@ -65,6 +66,12 @@ class JsonConsumer(AsyncWebsocketConsumer):
         if self.user_id:
             login = groups.of_login(self.scope["session"].session_key or "")
             self.groups += [groups.of_user(self.user_id), login]  # Channels joins and leaves these.
+            # Listening before asking, so that a ban cannot fall between the two.
+            await self.channel_layer.group_add(groups.of_user(self.user_id), self.channel_name)
+            if await in_database(lockout, self.user_id):
+                self.closing = True
+                await self.close()
+                return
         await super().websocket_connect(message)
 
     async def join(self, group: str) -> None:

@@ -1,0 +1,93 @@
+"""The two things that moderators edit: the word list and the notice."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from jackaroo_site.moderation import spelling
+from jackaroo_site.moderation.admin.desk import site
+from jackaroo_site.moderation.admin.sections import M, Section, staff
+from jackaroo_site.moderation.forms import NoticeForm, WordForm
+from jackaroo_site.moderation.models import Notice, Verb, Word
+from jackaroo_site.moderation.services import log
+
+
+class Editable(Section[M]):
+    """Admin's ordinary forms, which here write to our log and not to its own."""
+
+    pages = {"changelist", "add", "change", "delete"}
+    change_form_template = delete_confirmation_template = "moderation/admin/edit.html"
+    saving: Verb
+    removing: Verb
+
+    def describe(self, row: M) -> str:
+        raise NotImplementedError
+
+    def changeform_view(
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: dict[str, Any] | None = None,
+    ) -> HttpResponse:
+        return super().changeform_view(request, object_id, form_url, {"title": self.title})
+
+    def log_addition(self, request: HttpRequest, obj: M, message: Any) -> Any:
+        log.record(staff(request), self.saving, self.describe(obj))
+
+    log_change = log_addition
+
+    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
+        for row in queryset:
+            log.record(staff(request), self.removing, self.describe(row))
+
+    def response_add(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        messages.success(request, _("Done."))
+        return redirect(self.url())
+
+    response_change = response_delete = response_add
+
+
+@admin.register(Word, site=site)
+class Words(Editable[Word]):
+    slug, title, place = "words", gettext_lazy("Word filter"), 6
+    saving, removing = Verb.SAVE_WORD, Verb.REMOVE_WORD
+    form = WordForm
+    ordering = ["-pk"]
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        return ["key"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Word], search_term: str
+    ) -> tuple[QuerySet[Word], bool]:
+        """A sentence finds the entries that would catch it, which is how to try the list out."""
+        if not (key := spelling.key_of(search_term)):
+            return queryset, False
+        caught = spelling.find(search_term[:200], list(queryset.values_list("key", flat=True)))
+        return queryset.filter(key__in=caught) | queryset.filter(key__contains=key), False
+
+    def describe(self, row: Word) -> str:
+        return f"{row.text} ({row.treatment}, {row.place})"
+
+
+@admin.register(Notice, site=site)
+class Notices(Editable[Notice]):
+    slug, title, place = "notices", gettext_lazy("Site notice"), 7
+    saving, removing = Verb.SAVE_NOTICE, Verb.REMOVE_NOTICE
+    form = NoticeForm
+    ordering = ["-pk"]
+
+    def save_model(self, request: HttpRequest, obj: Notice, form: NoticeForm, change: bool) -> None:
+        lasts = form.cleaned_data["lasts"]
+        obj.ends_at = timezone.now() + lasts if lasts else None
+        obj.save()
+
+    def describe(self, row: Notice) -> str:
+        return f"{row.arabic} / {row.english}"

@@ -1,0 +1,62 @@
+"""Keeps a locked-out player to the pages that they still have a right to, and a warned one until they have read it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
+
+from accounts.models import User
+from accounts.models.sanction import Sanction
+from accounts.selectors.sanctions import Sanctioned, explain, in_force
+
+COOKIE = "lockout"
+ALWAYS_OPEN = {
+    *("standing", "conduct", "privacy", "download_data", "delete_account"),
+    *("set_language", "set_theme", "set_sound", "manifest", "service_worker", "offline", "robots"),
+}
+OPEN_UNTIL_READ = {"leave", "report", "toast"}
+
+
+class SanctionMiddleware(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, view: Callable[..., Any], *_: Any) -> HttpResponse | None:
+        if not (isinstance(request.user, User) and request.resolver_match):
+            return None
+        found = list(in_force(request.user.pk, Sanction.LOCKOUTS + Sanction.DEMANDS))
+        lockout = next((sanction for sanction in found if sanction.kind in Sanction.LOCKOUTS), None)
+        request.lockout = lockout  # type: ignore[attr-defined]
+        name = request.resolver_match.view_name
+        if not found or name in ALWAYS_OPEN or view.__module__.startswith(("allauth.", "accounts.entry.")):
+            return None
+        by_htmx, by_script = "HX-Request" in request.headers, request.headers.get("Accept") == "application/json"
+        if lockout and by_htmx:
+            return HttpResponse(explain(lockout), "text/plain; charset=utf-8", status=Sanctioned.status)
+        if lockout and by_script:
+            return JsonResponse({"error": explain(lockout), "code": Sanctioned.code}, status=Sanctioned.status)
+        if not lockout and (by_htmx or by_script or name in OPEN_UNTIL_READ):
+            return None
+        comes_back = request.method == "GET" and not lockout
+        return redirect(reverse("standing", query={"next": request.get_full_path()} if comes_back else None))
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        """Signing out and coming back as a guest would otherwise undo a ban."""
+        if lockout := getattr(request, "lockout", None):
+            response.set_signed_cookie(
+                COOKIE,
+                str(lockout.pk),
+                max_age=settings.SESSION_COOKIE_AGE,
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
+        return response
+
+
+def is_marked(request: HttpRequest) -> bool:
+    """Whether this browser has been used under a suspension or ban that is still in force."""
+    number = request.get_signed_cookie(COOKIE, default=None)
+    return bool(number) and Sanction.objects.in_force().filter(pk=int(number or 0)).exists()

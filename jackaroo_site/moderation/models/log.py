@@ -1,0 +1,58 @@
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import pgettext_lazy
+
+from accounts.models.sanction import Sanction
+
+
+class Verb(models.TextChoices):
+    CLAIM = "claim", pgettext_lazy("log", "Claimed a case")
+    RELEASE = "release", pgettext_lazy("log", "Released a case")
+    NOTE = "note", pgettext_lazy("log", "Added a note")
+    UPHOLD = "uphold", pgettext_lazy("log", "Closed a case with action")
+    DISMISS = "dismiss", pgettext_lazy("log", "Dismissed a case")
+    IMPOSE = "impose", pgettext_lazy("log", "Imposed a sanction")
+    LIFT = "lift", pgettext_lazy("log", "Lifted a sanction")
+    GRANT = "grant", pgettext_lazy("log", "Granted an appeal")
+    REFUSE = "refuse", pgettext_lazy("log", "Turned down an appeal")
+    VOID = "void", pgettext_lazy("log", "Voided a match")
+    REFUND = "refund", pgettext_lazy("log", "Refunded victims")
+    END_TABLE = "end_table", pgettext_lazy("log", "Ended a table")
+    SAVE_WORD = "save_word", pgettext_lazy("log", "Saved a word")
+    REMOVE_WORD = "remove_word", pgettext_lazy("log", "Removed a word")
+    SAVE_NOTICE = "save_notice", pgettext_lazy("log", "Posted a notice")
+    REMOVE_NOTICE = "remove_notice", pgettext_lazy("log", "Removed a notice")
+    APPOINT = "appoint", pgettext_lazy("log", "Changed a role")
+    EXPORT = "export", pgettext_lazy("log", "Exported the log")
+
+
+class Entry(models.Model):
+    """One action by staff. It is written once, and only age removes it."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    verb = models.CharField(max_length=20, choices=Verb)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    actor_name = models.CharField(max_length=150, blank=True)  # Empty for a command from the shell.
+    subject = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    subject_name = models.CharField(max_length=150, blank=True)
+    case_number = models.PositiveBigIntegerField(null=True, db_index=True)  # It outlives the case.
+    sanction_kind = models.CharField(max_length=10, choices=Sanction.Kind, blank=True)
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return self.get_verb_display()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("The log cannot be edited")
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("The log cannot be edited")

@@ -1,0 +1,1 @@
+"""What this app does when `accounts.hooks` and other signals are sent."""

@@ -1,0 +1,70 @@
+"""Imposing and lifting, for a moderator's button and for the shell alike. No actor means the shell."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.models.sanction import Sanction
+from accounts.refusals import Refusal
+from accounts.selectors.sanctions import in_force
+from accounts.services import sanctions
+from accounts.text import one_line
+from jackaroo_site.moderation.models import Appeal, Case, Dispatch, Verb
+from jackaroo_site.moderation.selectors.reach import check_power
+from jackaroo_site.moderation.services import cases, log
+
+DOUBLE_TAP = timedelta(seconds=30)
+
+
+@transaction.atomic
+def impose(actor: User | None, subject: User, kind: str, reason: str, *, lasts: timedelta | None = None) -> Sanction:
+    """It counts towards the player's open case, if there is one, and so respects a claim on it."""
+    check_power(actor, "accounts.add_sanction", subject)
+    case = subject.cases.filter(status=Case.Status.OPEN).first()
+    if case and actor:
+        cases.claim(actor, case.pk)
+    recent = in_force(subject.pk, [kind]).filter(reason=one_line(reason), imposed_at__gt=timezone.now() - DOUBLE_TAP)
+    for twin in recent:
+        if kind in Sanction.DEMANDS or (twin.ends_at and twin.ends_at - twin.imposed_at) == lasts:
+            return twin
+    return _impose(actor, subject, case, kind, reason, lasts)
+
+
+@transaction.atomic
+def impose_in_case(actor: User, case_id: int, kind: str, reason: str, *, lasts: timedelta | None = None) -> Sanction:
+    """If the account has been deleted, the sanction waits for its e-mail address to come back."""
+    case = cases.claim(actor, case_id)
+    if case.subject:
+        return impose(actor, case.subject, kind, reason, lasts=lasts)
+    check_power(actor, "accounts.add_sanction")
+    if not case.mailbox or kind == Sanction.Kind.RENAME:
+        raise Refusal(_("The account is deleted, so that would reach nobody."))
+    sanction = _impose(actor, None, case, kind, reason, lasts)
+    sanctions.mark([sanction], [case.mailbox])
+    return sanction
+
+
+@transaction.atomic
+def lift(actor: User | None, sanction: Sanction, reason: str) -> None:
+    """It also answers an appeal that is waiting."""
+    check_power(actor, "accounts.change_sanction", sanction.user)
+    reason = cases.written(reason, Sanction.LONGEST_REASON)
+    if not sanctions.lift(sanction):
+        return
+    appeal = Appeal.objects.filter(sanction=sanction, status=Appeal.Status.WAITING)
+    verb = Verb.GRANT if appeal.update(status=Appeal.Status.GRANTED, answer=reason) else Verb.LIFT
+    log.record(actor, verb, reason, subject=sanction.user, kind=sanction.kind)
+    Dispatch.objects.create(sanction=sanction, event=Dispatch.Event.LIFTED)
+
+
+def _impose(
+    actor: User | None, subject: User | None, case: Case | None, kind: str, reason: str, lasts: timedelta | None
+) -> Sanction:
+    sanction = sanctions.impose(subject, kind, reason, lasts=lasts)
+    until = f" → {sanction.ends_at:%Y-%m-%d %H:%M} UTC" if sanction.ends_at else ""
+    log.record(actor, Verb.IMPOSE, sanction.reason + until, subject=subject, case=case, kind=kind)
+    Dispatch.objects.create(sanction=sanction, event=Dispatch.Event.IMPOSED)
+    return sanction

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from jackaroo_site.moderation.admin import site
+from jackaroo_site.moderation.views import reporting, standing
+
+urlpatterns = [
+    path("conduct/", standing.conduct, name="conduct"),
+    path("standing/", standing.standing, name="standing"),
+    path("report/", reporting.report, name="report"),
+    path("admin/", site.urls),
+]

@@ -11,10 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts.refusals import NotAllowed
 from accounts.sockets.consumer import CLOSE_RELOAD, JsonConsumer, in_database
 from games import protocol
-from games.models import Match
 from games.refusals import OutOfTurn
 from games.selectors import access, messages, tables
-from games.services import chat, dealing, hosting, presence, resigning, thinking, turns
+from games.services import chat, dealing, hosting, presence, resigning, rows, thinking, turns
 from games.services.watch import watch
 
 
@@ -124,21 +123,18 @@ class TableConsumer(JsonConsumer):
         if mine and mine["seed_wanted"] and not self.brings_seed:
             await in_database(dealing.add_seed, self.match_id, self.user_id, "")
 
-    def _match(self) -> Match:
-        return Match.objects.get(pk=self.match_id)
-
     def _history(self) -> dict[str, Any]:
-        match = self._match()
+        match = rows.read(self.match_id)
         player = match.player_for(self.user_id)
         if not (player or access.is_open(match)):
             raise NotAllowed
         return messages.history(match, player.seat if player else None, unheard=self.blocked)
 
     def _look(self) -> dict[str, Any]:
-        return messages.announcement(self._match())
+        return messages.announcement(rows.read(self.match_id))
 
     def _enter(self) -> dict[str, Any]:
-        match = self._match()
+        match = rows.read(self.match_id)
         if match.player_for(self.user_id):  # A spectator takes no lock.
             if match.is_starting and not self.brings_seed:  # Such a client's first view can hold its cards.
                 dealing.add_seed(self.match_id, self.user_id, "")

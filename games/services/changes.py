@@ -11,6 +11,7 @@ from accounts.sockets.publishing import publish
 from games import engine, timing
 from games.models import Match
 from games.selectors import messages, schedule
+from games.services import rows
 
 _CHANGING = ["version", "revision", "snapshot", "deadline", "pause_ends_at", "deserted_at", "due_at"]
 
@@ -21,7 +22,10 @@ def store(match: Match, events: Sequence[engine.Event] = (), *, also: Sequence[s
     match.deserted_at = (match.deserted_at or timezone.now()) if deserted else None
     match.due_at = schedule.due_at(match)
     match.revision += 1
-    match.save(update_fields=[*_CHANGING, *also])
+    if also:  # Others listen for these being saved.
+        match.save(update_fields=[*_CHANGING, *also])
+    else:
+        rows.update(match, _CHANGING)
 
     # Either may fail without undoing the move: browsers notice that they are behind, and the sweep finds the bot.
     def announce() -> None:

@@ -13,8 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games import timing
-from games.models import Match, Sweep
-from games.models.sweep import Process
+from games.models import Match, Process, Sweep
 
 logger = logging.getLogger(__name__)
 

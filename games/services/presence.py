@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Match, Player
-from games.services import dealing, endings, hosting, outages
+from games.services import dealing, endings, hosting, outages, rows
 from games.services.changes import store
 
 _FIELDS = ["socket", "gone_at", "held", "timeouts"]
@@ -13,7 +13,7 @@ _FIELDS = ["socket", "gone_at", "held", "timeouts"]
 @transaction.atomic
 def arrive(match_id: int, user_id: int | None, socket: str) -> Match:
     """A page has connected, or its player has said that they are back. Either takes the seat from a bot."""
-    match = Match.objects.lock(match_id)
+    match = rows.read(match_id, lock=True)
     if (player := match.player_for(user_id)) and not match.ended_at:
         player.socket, player.gone_at = socket, None
         if player.held and not player.abandoned:
@@ -28,7 +28,7 @@ def arrive(match_id: int, user_id: int | None, socket: str) -> Match:
 @transaction.atomic
 def still_here(match_id: int, user_id: int | None, socket: str) -> None:
     """No socket speaks for a seat, perhaps because one tab has closed, but this one is open."""
-    match = Match.objects.lock(match_id)
+    match = rows.read(match_id, lock=True)
     if (player := match.player_for(user_id)) and not match.ended_at and not player.socket:
         player.socket, player.gone_at = socket, None
         _save(match, player)
@@ -37,7 +37,7 @@ def still_here(match_id: int, user_id: int | None, socket: str) -> None:
 @transaction.atomic
 def depart(match_id: int, user_id: int | None, socket: str) -> None:
     """A socket has closed. A bot steps in only if no other follows it in time."""
-    match = Match.objects.lock(match_id)
+    match = rows.read(match_id, lock=True)
     if (player := match.player_for(user_id)) and not match.ended_at and player.socket == socket:
         player.socket, player.gone_at = "", timezone.now()
         _save(match, player)
@@ -46,7 +46,7 @@ def depart(match_id: int, user_id: int | None, socket: str) -> None:
 @transaction.atomic
 def leave(match_id: int, user_id: int | None) -> None:
     """Get up from the table: a bot holds the seat at once or, before the start, it is freed."""
-    match = Match.objects.lock(match_id)
+    match = rows.read(match_id, lock=True)
     player = match.player_for(user_id)
     if player is None or match.ended_at:
         return

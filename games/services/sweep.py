@@ -5,8 +5,7 @@ import logging
 from django.utils import timezone
 
 from games import timing
-from games.models import Match, Player
-from games.models.sweep import Process
+from games.models import Match, Player, Process
 from games.services import outages, presence
 from games.services.changes import wake
 

@@ -11,7 +11,7 @@ from games.engine.facts import facts_of
 from games.models import Match, Turn
 from games.refusals import NoSuchMove, OutOfTurn, Paused, SeatForfeited, StaleVersion
 from games.selectors.schedule import By
-from games.services import endings
+from games.services import endings, rows
 from games.services.attendance import note_attendance
 from games.services.changes import store
 
@@ -24,7 +24,7 @@ def play_move(
 
     A worker also gives the `revision` that it saw, since a seat's owner may have come back while it thought.
     """
-    match = Match.objects.lock(match_id)
+    match = rows.read(match_id, lock=True)
     if match.version != version or revision not in {None, match.revision}:
         raise StaleVersion
     if not match.is_playing:
@@ -53,4 +53,4 @@ def record_turn(match: Match, events: Sequence[engine.Event], now: datetime, **n
     assert match.started_at
     facts = facts_of(events)
     facts[0] |= {**notes, "at": int((now - match.started_at).total_seconds())}
-    Turn.objects.create(match=match, version=match.version, facts=facts)
+    rows.insert(Turn(match_id=match.pk, version=match.version, facts=facts))

@@ -18,7 +18,7 @@ from accounts.sockets.publishing import publish_on
 from games import timing
 from games.models import Match
 from games.selectors import messages
-from games.services import outages, presence
+from games.services import outages, presence, rows
 
 logger = logging.getLogger(__name__)
 
@@ -131,7 +131,7 @@ def _revisions_of(match_ids: set[int]) -> dict[int, int]:
 
 def _look_at(match_id: int) -> dict[str, Any] | None:
     try:
-        return messages.announcement(Match.objects.get(pk=match_id))
+        return messages.announcement(rows.read(match_id))
     except Exception:  # One broken match must not hold up the others.
         logger.exception("Could not catch up with match %s", match_id)
         return None

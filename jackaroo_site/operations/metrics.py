@@ -11,8 +11,7 @@ from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Met
 from prometheus_client.registry import Collector
 
 from games import timing
-from games.models import Match, Sweep
-from games.models.sweep import Process
+from games.models import Match, Process, Sweep
 from games.services.watch import MOVE_BUCKETS
 from jackaroo_site.operations import health
 from leaderboard.models import Entrant, Stake
@@ -33,7 +32,7 @@ def exposition() -> bytes:
 
 
 def _processes() -> Iterator[Metric]:
-    about = "From a tap's arrival until its move is stored and published"
+    about = "From a tap's arrival until its move is stored"
     moves = HistogramMetricFamily("jackaroo_move_seconds", about, labels=["process"])
     sockets = GaugeMetricFamily("jackaroo_sockets", "Open sockets", labels=["process", "kind"])
     serving = Process.objects.filter(seen_at__gt=timezone.now() - timing.OUTAGE)

@@ -1,9 +1,14 @@
+import io
+import re
 import socket
+import sys
 
 import pytest
+import segno
 
 from games.models import Match
-from tests.support.site import manage, site_environment
+from jackaroo_site.cluster.programs import Program
+from tests.support.site import ROOT, manage, site_environment
 from tests.support.tables import arrange
 from tests.support.visitor import Visitor
 
@@ -55,3 +60,46 @@ def test_a_bad_setting_is_one_clear_line(tmp_path, name, value):
     assert done.returncode == 1
     assert name in line
     assert "hunter2" not in line
+
+
+def serving(folder, name, *options):
+    log = folder / f"{name}.log"
+    command = [sys.executable, ROOT / "manage.py", "serve", "--port", "0", *options]
+    environment = site_environment(folder, PYTHONUTF8=1)
+    return Program(command, log=log, is_ready=lambda: "Ctrl+C" in log.read_text(), environment=environment)
+
+
+@pytest.fixture(scope="module")
+def started_together(tmp_path_factory):
+    """On one new data folder: a site for this machine, and one for its network."""
+    folder = tmp_path_factory.mktemp("together")
+    programs = [serving(folder, "own"), serving(folder, "network", "--host", "0.0.0.0")]
+    try:
+        for program in programs:
+            program.launch()
+        for program in programs:
+            program.wait_until_ready()
+        yield [program.log.read_text() for program in programs]
+    finally:
+        for program in programs:
+            program.kill()
+
+
+def test_processes_that_start_together_all_come_up_with_their_translations(started_together):
+    for output in started_together:
+        port = re.search(r"ready at http://.*:(\d+)/", output)[1]
+        assert "جاكارو" in Visitor(f"http://127.0.0.1:{port}", language="ar").http.get("/").text
+        assert "Traceback" not in output
+
+
+def test_a_phone_on_the_network_is_given_an_address_and_its_qr_code_and_can_play(started_together):
+    address, host, port = re.search(r"ready at (http://((?:[\d.]+):(\d+))/)", started_together[1]).group(1, 2, 3)
+    assert not host.startswith("0.")
+    if not host.startswith("127."):  # Unless this machine has no network.
+        segno.make(address).terminal(out=(drawn := io.StringIO()), compact=True)
+        assert drawn.getvalue() in started_together[1]
+
+    phone = Visitor(f"http://127.0.0.1:{port}")  # Over loopback, but naming the site as a phone would.
+    phone.http.headers.update({"Host": host, "Origin": f"http://{host}"})
+    with phone.table(phone.start(), origin=f"http://{host}") as table:
+        assert table.expect("view")["seat"] == 0

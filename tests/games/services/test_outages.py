@@ -4,8 +4,7 @@ import pytest
 
 from accounts.services.guests import create_guest
 from games import engine
-from games.models import Match
-from games.models.sweep import Process
+from games.models import Match, Process
 from games.services import dealing, outages, overdue, presence, seating, sweep
 from tests.support.tables import arrange, fresh, new_match
 

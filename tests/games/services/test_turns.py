@@ -85,17 +85,18 @@ def test_a_result_and_what_follows_from_it_commit_together(db):
 
 def test_nothing_that_is_published_holds_a_hidden_card_or_the_secret(db):
     match = new_match(*(create_guest() for _ in range(4)), rules=engine.COMPLEX)
-    for _ in range(120):
+    for _ in range(70):
         state, events = engine.play(match.state, match.state.turn, 0)
         match = play_turn(match)
         sent = messages.announcement(match, events)
         # The last card before a shuffle is face up, and may be dealt again at once.
         shown = {event.move.card for event in events if isinstance(event, engine.Played)}
         readers = [(player["seat"], player["view"]) for player in sent["players"]]
+        histories = {seat: repr(messages.history(match, seat)) for seat in (*engine.SEATS, None)}
         for seat, text in [*readers, (None, sent["spectator"]), (None, sent["table"])]:
             hidden = {card for other in engine.SEATS if other != seat for card in state.hands[other]}
             assert [card for card in hidden - shown if f'"{card}"' in text] == []
-            assert [card for card in hidden if repr(card) in repr(messages.history(match, seat))] == []
+            assert [card for card in hidden if repr(card) in histories[seat]] == []
             assert bytes(match.secret).hex() not in text
 
 

@@ -1,0 +1,14 @@
+import json
+
+from tests.support.site import manage, site_environment
+
+
+def test_bench_tables_plays_beside_a_bare_consumer_and_leaves_the_hosts_database_alone(tmp_path):
+    done = manage(site_environment(tmp_path), "bench", "tables", "--embedded", "--tables=2", "--pace=.2", "--seconds=3")
+    assert done.returncode == 0, done.stderr
+    figures = json.loads(done.stdout.splitlines()[-1])
+    assert (figures["tables"], figures["sockets"], figures["lost"]) == (2, 8, 0)
+    assert figures["p99_ms"] >= figures["p50_ms"] > 0
+    assert figures["ratio_to_bare"] > 0
+    assert 4 <= figures["queries_per_move"] <= 5
+    assert not list(tmp_path.glob("*.sqlite3"))

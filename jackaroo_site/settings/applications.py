@@ -2,6 +2,7 @@ from jackaroo_site.settings.host import SITE_DIR
 
 INSTALLED_APPS = [
     "jackaroo_site",
+    "jackaroo_site.moderation",
     "games",
     "leaderboard",
     "accounts",
@@ -12,6 +13,7 @@ INSTALLED_APPS = [
     "allauth.socialaccount.providers.apple",
     "allauth.socialaccount.providers.google",
     "allauth.usersessions",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # No app registers a model unasked.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -32,6 +34,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "accounts.middleware.VisitorMiddleware",
+    "jackaroo_site.moderation.middleware.SanctionMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "jackaroo_site.views.errors.RefusalMiddleware",

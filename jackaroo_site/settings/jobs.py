@@ -14,5 +14,7 @@ CELERY_BEAT_SCHEDULE = {
     "close seasons": {"task": "leaderboard.close_seasons", "schedule": 300.0, "options": {"expires": 300}},
     # For a review whose worker was killed, or whose task was lost.
     "reviews": {"task": "games.review", "schedule": 5.0, "options": {"queue": "coach", "expires": 10}},
+    "enforce sanctions": {"task": "moderation.enforce", "schedule": 1.0, "options": {"expires": 2}},
+    "tidy moderation": {"task": "moderation.tidy", "schedule": 3600.0, "options": {"expires": 600}},
     "tidy accounts": {"task": "accounts.tidy", "schedule": 3600.0, "options": {"expires": 600}},
 }

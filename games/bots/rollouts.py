@@ -1,7 +1,7 @@
 """Looking ahead: the network plays every seat, on guesses at the hidden hands, up to the mover's next turn."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -42,16 +42,19 @@ class Lookahead:
         self.leader = next_leader(view.rules, view.dealer, len(view.fire) + sum(view.hand_sizes))
         self.ways: dict[tuple[Board, Seat], dict[Card, dict[Board, bytes]]] = {}
 
-    def at_once(self, choices: Sequence[Choice]) -> list[float]:
-        """The network's own value of each choice."""
+    def positions(self, choices: Iterable[Choice]) -> list[bytes]:
+        """What the seat would see after each choice."""
         sizes = [size - (seat == self.seat) for seat, size in enumerate(self.view.hand_sizes)]
-        positions = [
+        return [
             marble_bytes(board, self.seat)
             + hand_bytes(self._kept(rank))
             + turn_bytes(sizes, self.seat, self.seat, self.leader, strike)
             for rank, board, strike in choices
         ]
-        chances = zip(choices, self.network.chances(self.rules, positions), strict=True)
+
+    def at_once(self, choices: Sequence[Choice]) -> list[float]:
+        """The network's own value of each choice."""
+        chances = zip(choices, self.network.chances(self.rules, self.positions(choices)), strict=True)
         return [1.0 if has_won(choice.board, team_of(self.seat)) else chance for choice, chance in chances]
 
     def played_out(self, choices: Sequence[Choice], samples: int) -> list[float]:

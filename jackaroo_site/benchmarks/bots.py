@@ -12,9 +12,10 @@ from typing import Any
 from tqdm import tqdm
 
 from games.bots import LEVELS, Bot, greedy, search
-from games.bots.arena import paired_wins, play_match, win_rate
+from games.bots.arena import paired_wins, win_rate
 from games.bots.coach.chances import round_chances
 from games.bots.coach.turns import turns_of
+from games.bots.mirror import self_play
 from games.bots.value.network import Network
 from games.engine import RULE_SETS, RuleSet, SeatView, Shuffler
 from jackaroo_site.benchmarks.arguments import positive
@@ -40,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="BOT:RIVAL",
         help=f"each is one of {', '.join(BOTS)}, or a file of weights, which plays without rollouts",
     )
-    parser.add_argument("--calibration", type=int, default=200, metavar="GAMES", help="of self-play; 0 for none")
+    parser.add_argument("--calibration", type=int, default=1000, metavar="GAMES", help="of self-play; 0 for none")
     parser.add_argument("--seed", type=int, default=1)
 
 
@@ -106,8 +107,8 @@ def _timed(bot: Bot, times: list[float]) -> Bot:
 def _calibration(rules: RuleSet, games: int, seed: int, say: Say) -> float:
     """The widest gap, in points, between the mean chance in a tenth and how often the team then won."""
     tenths: list[list[tuple[float, bool]]] = [[] for _ in range(10)]
-    for shuffler in tqdm(_shufflers(games, seed), desc=f"{rules.name}: calibration", unit="game", leave=False):
-        outcome = play_match(rules, shuffler, [BOTS["network"]] * 2)
+    outcomes = self_play(rules, _shufflers(games, seed))
+    for outcome in tqdm(outcomes, total=games, desc=f"{rules.name}: calibration", unit="game", leave=False):
         for chance in round_chances(rules, list(turns_of(outcome.facts())))[:-1]:
             for team, its in enumerate((chance, 1 - chance)):
                 tenths[min(9, int(10 * its))].append((its, outcome.winner == team))

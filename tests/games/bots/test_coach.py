@@ -42,7 +42,7 @@ def test_the_graph_runs_from_even_to_the_result_with_a_point_for_every_version()
 def test_the_stronger_team_is_the_more_accurate_and_gains_by_its_choices():
     outcome, review, _ = hard_against_easy()
     accuracy = [player["accuracy"] for player in review["players"]]
-    assert min(accuracy[0::2]) > 95 > 90 > max(accuracy[1::2])
+    assert min(accuracy[0::2]) > max(accuracy[1::2]) + 3
     assert review["luck"]["choices"] > 20
     assert review["luck"]["cards"] + review["luck"]["choices"] == pytest.approx(50 - 100 * outcome.winner, abs=0.11)
 

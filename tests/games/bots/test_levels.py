@@ -6,6 +6,7 @@ import pytest
 
 from games.bots import LEVELS, greedy, search
 from games.bots.arena import paired_wins, play_match, win_rate
+from games.bots.mirror import self_play
 from games.bots.value.network import WEIGHTS, Network, network_for
 from games.engine import CLASSIC, COMPLEX, JOKER, RULE_SETS, board_after, rank_of, seat_view
 from games.engine.notation import write_board
@@ -101,6 +102,11 @@ def test_hard_is_stronger_than_medium_even_without_its_rollouts():
     network = partial(search.choose, samples=0)
     pairs = [paired_wins(CLASSIC, shuffler(seed), network, LEVELS["medium"]) for seed in range(12)]
     assert win_rate(pairs).rate > 0.5
+
+
+def test_self_play_in_a_batch_is_the_network_playing_each_match_alone():
+    alone = play_match(JOKER, shuffler(2), [partial(search.choose, samples=0)] * 2)
+    assert next(self_play(JOKER, [shuffler(2)])).versions[:60] == alone.versions[:60]
 
 
 def test_an_interval_widens_when_the_games_of_a_pair_go_together():

@@ -12,6 +12,9 @@ JACKAROO_BOT_DELAY = env.number("JACKAROO_BOT_DELAY", 0.7, least=0, most=3600)
 JACKAROO_PROXIES = int(env.number("JACKAROO_PROXIES", 0, least=0, most=9))
 JACKAROO_EMPTY_TABLES_PER_ADDRESS = int(env.number("JACKAROO_EMPTY_TABLES_PER_ADDRESS", 150, least=1, most=1e6))
 JACKAROO_URL = env.url("JACKAROO_URL", "https", "http").rstrip("/")
+JACKAROO_CONTACT = env.text("JACKAROO_CONTACT")
+if JACKAROO_CONTACT and not ("@" in JACKAROO_CONTACT or JACKAROO_CONTACT.startswith("https://")):
+    env.refuse("JACKAROO_CONTACT", "must be an e-mail address, or an address that starts with https://")
 REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
 JACKAROO_METRICS_TOKEN = env.text("JACKAROO_METRICS_TOKEN")
 if 0 < len(JACKAROO_METRICS_TOKEN) < 16:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from accounts.access import is_registered
 from accounts.sockets.consumer import CLOSE_FAULT, JsonConsumer, in_database
 from leaderboard import timing
 from leaderboard.selectors.queue import group_of
@@ -33,7 +34,7 @@ class QueueConsumer(JsonConsumer):
     beating: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
-        if self.user_id is None or self.scope["user"].is_guest:
+        if self.user_id is None or not is_registered(self.scope["user"]):
             await self.close()
             return
         self.changed = asyncio.Event()

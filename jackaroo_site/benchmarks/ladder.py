@@ -55,9 +55,10 @@ def _passes(options: dict[str, Any], say: Say) -> dict[str, float]:
 
 def _pages(options: dict[str, Any], say: Say) -> dict[str, float]:
     few, many = options["rated"], 10 * options["rated"]
-    short, long = on_a_throwaway_database("crowds", [options["requests"], few, many], postgresql=options["postgresql"])
+    sizes = [options["requests"], few, many]
+    short, long = on_a_throwaway_database("ladder_pages", sizes, postgresql=options["postgresql"])
     say(f"{'Rated players':18}{few:>22,}{many:>22,}")
-    figures = {}
+    figures: dict[str, float] = {}
     for page in short:
         cells = (f"{taken:8.1f} ms {queries:2} queries" for taken, queries in (short[page], long[page]))
         say(f"{page.replace('_', ' '):18}{''.join(cells)}")

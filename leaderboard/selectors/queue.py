@@ -70,7 +70,7 @@ def state(entrant: Entrant | None) -> dict[str, Any]:
 def _ticket_state(entrant: Entrant, ticket: Ticket) -> dict[str, Any]:
     now = timezone.now()
     waited = (now - ticket.since).total_seconds()
-    found = {
+    found: dict[str, Any] = {
         "phase": "inviting" if ticket.invited_id else "searching",
         "ticket": ticket.pk,
         "waited": waited,

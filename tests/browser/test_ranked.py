@@ -92,3 +92,6 @@ def test_closing_the_tab_ends_the_search(open_queue):
     expect(staying.locator("#queue-dock")).to_be_hidden()
     staying.goto("/ranked/")
     expect(staying.locator("#find-match")).to_be_visible()
+    staying.get_by_role("link", name="Leaderboard").tap()
+    expect(staying.locator(".empty")).to_contain_text("Nobody is on this ladder yet")
+    assert accessibility_violations(staying) == []

@@ -62,7 +62,7 @@ def test_four_browsers_queue_play_and_see_their_ratings_move(still_site, open_qu
     code = code_of(salem)
     for page in pages.values():
         page.wait_for_url(f"**/t/{code}/")
-        expect(page.locator("#hand .card")).to_have_count(4)
+        expect(page.locator(".plate[data-turn]")).to_be_attached()  # Not their hand, which may have folded.
     expect(salem.locator("body")).to_contain_text(re.compile(r"\+20.*[-−]20"))
 
     seated = [pages[name] for name in still_site.run(_near_the_end, code)]

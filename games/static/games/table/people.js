@@ -38,6 +38,7 @@ export function openPerson(person) {
     ...seated.find((other) => other.player === person.player),
   };
   sheet.dataset.player = String(player);
+  sheet.dataset.line = "id" in person ? String(person.id) : "";
   find("#person-title").replaceChildren(html("bdi", {}, name[language]));
   find("#person-face").replaceChildren(portrait(seat, avatar));
   find("#person-note").textContent = rating ? ratingWords(rating) : seat === null ? t("Watching") : "";

@@ -1,0 +1,131 @@
+from datetime import timedelta
+from io import StringIO
+
+import pytest
+import time_machine
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from accounts.models import Sanction, User
+from accounts.selectors.sanctions import Sanctioned, lockout
+from accounts.services.deletion import delete_account
+from games.services import chat
+from jackaroo_site.moderation.models import Appeal, Entry
+from jackaroo_site.moderation.services import enforcement, filing
+from jackaroo_site.moderation.services.sanctioning import impose
+from leaderboard.models import Conduct, Ticket
+from leaderboard.services import queueing
+from tests.support.people import post_sign_in, post_sign_up, signed_in
+from tests.support.tables import fresh, new_match
+
+
+def shell(*args):
+    call_command("sanction", *args, stdout=(out := StringIO()))
+    return out.getvalue().strip()
+
+
+def test_a_mute_stops_phrases_too_says_why_and_expires_by_itself(rude):
+    match = new_match(rude)
+    shell("rashid", "mute", "--reason", "Insults", "--for", "٢h")
+    with pytest.raises(Sanctioned) as refusal:
+        chat.say(match.pk, rude.pk, phrase="hello")
+    assert all(part in refusal.value.message for part in ("muted", "Insults", "2\xa0hours"))
+    with time_machine.travel(timezone.now() + timedelta(hours=2)):
+        chat.say(match.pk, rude.pk, phrase="hello")
+    assert match.chat.count() == 1
+
+
+def test_a_warning_must_be_acknowledged(rude):
+    warning = impose(None, rude, "warn", "Be kind")
+    asked = rude.browser.get("/history/").url
+    assert "Be kind" in rude.browser.get(asked).text
+    assert rude.browser.post("/play/bots/", {"rules": "classic"}).url == "/standing/"
+    assert rude.browser.post(asked, {"do": "acknowledge", "sanction": warning.pk}).url == "/history/"
+    assert rude.browser.get("/history/").status_code == 200
+
+
+def test_a_forced_rename_takes_the_name_at_once_and_for_good(rude):
+    impose(None, rude, "rename", "Offensive")
+    assert not User.objects.named("Rashid").exists()
+    assert rude.browser.post("/standing/", {"do": "rename", "name": "RASHID"}).status_code == 400
+    rude.browser.post("/standing/", {"do": "rename", "name": "Salem"})
+    rude.browser.post("/standing/", {"do": "rename", "name": "Again"})
+    assert signed_in(rude.browser).name == "Salem"
+    assert rude.browser.get("/").status_code == 200
+
+
+def test_a_ban_gives_the_seat_to_a_bot_and_leaves_the_ladders_until_it_ends(rude, noura):
+    match = new_match(rude, noura)
+    impose(None, rude, "ban", "Threats", lasts=timedelta(days=1))
+    enforcement.enforce()
+    assert fresh(match).seats[0].held
+    assert Conduct.objects.get(user=rude).unlisted
+    with time_machine.travel(timezone.now() + timedelta(days=1)):
+        enforcement.enforce()
+    assert not Conduct.objects.get(user=rude).unlisted
+
+
+def test_a_bar_drops_the_ticket_and_leaves_casual_play(rude):
+    Ticket.objects.create(rule_set="classic").entrants.create(user=rude, rating=1500)
+    impose(None, rude, "bar", "Boosting")
+    enforcement.enforce()
+    assert not Ticket.objects.exists()
+    with pytest.raises(Sanctioned):
+        queueing.join(rude, "classic")
+    assert rude.browser.post("/play/bots/", {"rules": "classic"}).url.startswith("/t/")
+
+
+def test_a_banned_player_can_only_read_why_appeal_once_and_take_or_erase_their_data(rude, client):
+    ban = impose(None, rude, "ban", "Threats")
+    post_sign_in(client, "Rashid")
+    assert client.post("/play/bots/", {"rules": "classic"}).url == client.get("/friends/").url == "/standing/"
+    assert "Threats" in client.get("/standing/").text
+    client.post("/standing/", {"do": "acknowledge", "sanction": ban.pk})
+    appeal = {"do": "appeal", "sanction": ban.pk, "text": "Sorry"}
+    assert [client.post("/standing/", appeal).status_code for _ in range(2)] == [302, 409]
+    data = client.post("/settings/data/").json()
+    assert (data["sanctions"][0]["reason"], data["appeals"][0]["text"]) == ("Threats", "Sorry")
+    assert [client.get(page).status_code for page in ("/settings/delete/", "/conduct/")] == [200, 200]
+    client.post("/accounts/logout/")
+    assert client.post("/play/bots/", {"rules": "classic"}).status_code == 403
+    assert shell("Rashid", "lift", "--reason", "Forgiven") == "Rashid: lifted ban"
+    assert client.post("/play/bots/", {"rules": "classic"}).url.startswith("/t/")
+    assert Appeal.objects.get().status == "granted"
+
+
+def test_nobody_appeals_for_another(rude, noura):
+    form = {"do": "appeal", "sanction": impose(None, rude, "mute", "Insults").pk, "text": "Sorry"}
+    assert noura.browser.post("/standing/", form).status_code == 403
+
+
+def test_a_guests_sanction_survives_signing_up(db, client):
+    client.post("/play/bots/", {"rules": "classic"})
+    impose(None, signed_in(client), "ban", "Stalling")
+    client.get("/")
+    post_sign_up(client, "Noura")
+    assert lockout(User.objects.named("Noura").get().pk).reason == "Stalling"
+
+
+def test_a_sanction_survives_deleting_the_account_whatever_the_spelling_of_the_address(rude, client):
+    impose(None, rude, "ban", "Threats")
+    delete_account(rude)
+    post_sign_up(client, "Fresh", rude.email.upper().replace("@", "+new@"))
+    assert lockout(signed_in(client).pk).reason == "Threats"
+
+
+def test_deleting_the_account_before_the_decision_is_no_way_out(rude, noura, mod, client):
+    page = filing.report(noura, rude, "abuse").case.get_absolute_url()
+    delete_account(rude)
+    mod.browser.post(page, {"do": "sanction_and_close", "kind": "ban", "lasts": 0, "reason": "Threats"})
+    post_sign_up(client, "Fresh", rude.email)
+    assert lockout(signed_in(client).pk)
+
+
+@pytest.mark.parametrize(
+    "args",
+    ["Nobody ban --reason x", "Rashid suspend --reason x", "Rashid ban --reason=", "Rashid ban --reason x --for 0d"],
+)
+def test_a_bad_command_changes_nothing(rude, args):
+    with pytest.raises(CommandError):
+        shell(*args.split())
+    assert not (Sanction.objects.exists() or Entry.objects.exists())

@@ -1,10 +1,22 @@
+from importlib import import_module
+
 import pytest
 from celery import current_app
+from django.apps import apps
+from django.contrib.auth.models import Group
 from django.test import Client
 
 from jackaroo_site.moderation import tasks
 from jackaroo_site.moderation.services import roles
 from tests.support.people import new_user
+
+
+@pytest.fixture
+def db(db):
+    """A transactional test that ran earlier has emptied the tables that migrations fill."""
+    if not Group.objects.exists():
+        import_module("jackaroo_site.moderation.migrations.0002_moderators").create_group(apps, None)
+        import_module("jackaroo_site.moderation.migrations.0003_starter_words").add_words(apps, None)
 
 
 @pytest.fixture

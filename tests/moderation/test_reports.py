@@ -81,6 +81,13 @@ def test_reports_merge_and_the_queue_puts_grave_widely_and_rightly_reported_firs
     assert once.cases.get().reports.count() == 2
 
 
+def test_a_profile_reports_with_the_last_match_that_the_two_shared(noura, rude):
+    shared = new_match(noura, rude)
+    new_match(rude)
+    assert noura.browser.post("/report/", {"player": rude.pk, "reason": "name"}).url == rude.get_absolute_url()
+    assert Report.objects.get().match == shared
+
+
 def test_reporting_is_limited(noura, four):
     answers = [report(noura, other, reason).status_code for other in four for reason in ("abuse", "name")]
     assert answers == [200] * 6 + [429] * 2
@@ -137,6 +144,14 @@ def test_opponents_on_one_network_are_flagged_and_partners_are_not(four, work, d
     with time_machine.travel(timezone.now() + timedelta(days=8)):
         retention.forget_old()
     assert not Sighting.objects.exists()
+
+
+@pytest.mark.parametrize("button", ["void", "refund"])
+def test_a_moderator_cannot_give_themselves_points_back(four, mod, button):
+    match = win(ranked([four[0], mod, *four[2:]]))
+    page = filing.report(mod, four[0], "cheating").case.get_absolute_url()
+    assert mod.browser.post(page, {"do": button, "match": match.code}).status_code == 403
+    assert not ladder.Entry.objects.filter(kind=ladder.Entry.Kind.CORRECTION).exists()
 
 
 @pytest.mark.parametrize(("button", "corrected"), [("void", 4), ("refund", 2)])

@@ -14,7 +14,7 @@ from jackaroo_site.moderation.models import Entry, Verb
 from jackaroo_site.moderation.selectors.reach import within_reach
 from jackaroo_site.moderation.services import log
 
-COLUMNS = ("at", "actor_name", "verb", "subject_name", "case_number", "sanction_kind", "detail")
+COLUMNS = ("at", "actor_name", "verb", "subject_name", "case_number", "sanction_kind", "until", "detail")
 MOST_EXPORTED = 20_000
 
 

@@ -40,6 +40,7 @@ class Entry(models.Model):
     subject_name = models.CharField(max_length=150, blank=True)
     case_number = models.PositiveBigIntegerField(null=True, db_index=True)  # It outlives the case.
     sanction_kind = models.CharField(max_length=10, choices=Sanction.Kind, blank=True)
+    until = models.DateTimeField(null=True, blank=True)  # When that sanction was to end.
     detail = models.TextField(blank=True)
 
     class Meta:

@@ -34,6 +34,6 @@ def decide(actor: User, appeal_id: int, answer: str, *, granted: bool) -> None:
         return
     found.status, found.answer = Appeal.Status.REFUSED, cases.written(answer, Sanction.LONGEST_REASON)
     found.save(update_fields=["status", "answer"])
-    log.record(actor, Verb.REFUSE, found.answer, subject=sanction.user, kind=sanction.kind)
+    log.record(actor, Verb.REFUSE, found.answer, subject=sanction.user, sanction=sanction)
     if sanction.user:
         notify(sanction.user, news.REFUSED)

@@ -1,4 +1,4 @@
-from accounts.models import User
+from accounts.models import Sanction, User
 from jackaroo_site.moderation.models import Case, Entry, Verb
 
 
@@ -9,7 +9,7 @@ def record(
     *,
     subject: User | None = None,
     case: Case | None = None,
-    kind: str = "",
+    sanction: Sanction | None = None,
 ) -> None:
     """Called inside the action's own transaction, so that neither happens without the other."""
     subject = case.subject if case else subject
@@ -20,6 +20,7 @@ def record(
         subject=subject,
         subject_name=subject.name if subject else case.subject_name if case else "",
         case_number=case.pk if case else None,
-        sanction_kind=kind,
+        sanction_kind=sanction.kind if sanction else "",
+        until=sanction.ends_at if sanction and verb == Verb.IMPOSE else None,
         detail=detail,
     )

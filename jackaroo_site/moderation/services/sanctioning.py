@@ -56,7 +56,7 @@ def lift(actor: User | None, sanction: Sanction, reason: str) -> None:
         return
     appeal = Appeal.objects.filter(sanction=sanction, status=Appeal.Status.WAITING)
     verb = Verb.GRANT if appeal.update(status=Appeal.Status.GRANTED, answer=reason) else Verb.LIFT
-    log.record(actor, verb, reason, subject=sanction.user, kind=sanction.kind)
+    log.record(actor, verb, reason, subject=sanction.user, sanction=sanction)
     Dispatch.objects.create(sanction=sanction, event=Dispatch.Event.LIFTED)
 
 
@@ -64,7 +64,6 @@ def _impose(
     actor: User | None, subject: User | None, case: Case | None, kind: str, reason: str, lasts: timedelta | None
 ) -> Sanction:
     sanction = sanctions.impose(subject, kind, reason, lasts=lasts)
-    until = f" → {sanction.ends_at:%Y-%m-%d %H:%M} UTC" if sanction.ends_at else ""
-    log.record(actor, Verb.IMPOSE, sanction.reason + until, subject=subject, case=case, kind=kind)
+    log.record(actor, Verb.IMPOSE, sanction.reason, subject=subject, case=case, sanction=sanction)
     Dispatch.objects.create(sanction=sanction, event=Dispatch.Event.IMPOSED)
     return sanction

@@ -16,7 +16,11 @@ sheet?.addEventListener("opening", () => {
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const request = { method: "POST", body: new FormData(form, event.submitter), headers: { Accept: "application/json" } };
+  const request = {
+    method: "POST",
+    body: new FormData(form, event.submitter),
+    headers: { Accept: "application/json" },
+  };
   reasons.disabled = true;
   try {
     const answer = await (await fetch(form.action, request)).json();

@@ -5,10 +5,16 @@ import ipaddress
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
+from django.utils.http import url_has_allowed_host_and_scheme
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:
     return settings.JACKAROO_URL + path if settings.JACKAROO_URL else request.build_absolute_uri(path)
+
+
+def is_our_page(path: str) -> bool:
+    """Whether it is safe to send a visitor back to a `next` that came with their request."""
+    return path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
 
 
 def address_hash(request: HttpRequest) -> str:

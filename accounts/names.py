@@ -6,7 +6,7 @@ import unicodedata
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from accounts.text import plain
+from accounts.text import UNSEEN, plain
 
 SHORTEST, LONGEST = 2, 30
 MOST_TYPED = 150  # Diacritics and tatweel take room without counting as letters.
@@ -41,7 +41,7 @@ def fold(text: str) -> str:
 def tidy(text: str) -> str:
     """A name as it is stored and shown: the player's own spelling, without what cannot be seen."""
     spaced = " ".join(unicodedata.normalize("NFKC", text).split())
-    visible = "".join(char for char in spaced if unicodedata.category(char) not in {"Cc", "Cf", "Cs"})
+    visible = "".join(char for char in spaced if unicodedata.category(char) not in UNSEEN)
     return " ".join(visible.split())
 
 

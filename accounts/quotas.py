@@ -1,5 +1,6 @@
 """How often a player may do something. The counts live in the cache, which all processes share."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -15,10 +16,17 @@ class Quota:
     period: timedelta
 
     def spend(self, *who: object) -> bool:
-        key = ":".join(map(str, ("quota", self.name, *who)))
+        key = self._key(who)
         if cache.add(key, 1, self.period.total_seconds()):
             return True
         try:
             return cache.incr(key) <= self.most
         except ValueError:  # The period ended between the two calls.
             return True
+
+    def refund(self, *who: object) -> None:
+        with suppress(ValueError):  # The period has ended.
+            cache.decr(self._key(who))
+
+    def _key(self, who: tuple[object, ...]) -> str:
+        return ":".join(map(str, ("quota", self.name, *who)))

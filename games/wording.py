@@ -1,4 +1,4 @@
-"""The engine's values in the reader's words."""
+"""A table's rules, colours and bots in the reader's words."""
 
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -15,6 +15,17 @@ RULE_SET_SUMMARIES = {
     "classic": _("The game everyone knows: walls, split sevens and the backward four."),
     "complex": _("Classic with sharper cards: the King sweeps, the 5 pushes and the 10 strikes."),
     "joker": _("A gentler game with two wild Jokers, and no walls."),
+}
+COLOUR_NAMES = (
+    pgettext_lazy("seat", "Blue"),
+    pgettext_lazy("seat", "Red"),
+    pgettext_lazy("seat", "Green"),
+    pgettext_lazy("seat", "Yellow"),
+)
+LEVEL_NAMES = {
+    "easy": pgettext_lazy("bot level", "Easy"),
+    "medium": pgettext_lazy("bot level", "Medium"),
+    "hard": pgettext_lazy("bot level", "Hard"),
 }
 # The stars that the Gulf's sailors steered by, one for each seat.
 BOT_NAMES = (

@@ -6,10 +6,10 @@ from typing import Concatenate, ParamSpec
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from accounts.access import UserRequest, registered_required
+from accounts.addresses import is_our_page
 from accounts.models import User
 from accounts.refusals import Refusal
 from accounts.services.friends import NoSuchPlayer
@@ -34,8 +34,7 @@ def button(
         if by_script:
             return HttpResponse(status=204)
         back = request.POST.get("next", "")
-        is_ours = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
-        return redirect(back if is_ours else "friends")
+        return redirect(back if is_our_page(back) else "friends")
 
     return require_POST(registered_required(view))
 

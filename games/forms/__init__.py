@@ -1,3 +1,0 @@
-from games.forms.new_game import NewGameForm, PlainChoiceField
-
-__all__ = ["NewGameForm", "PlainChoiceField"]

@@ -7,7 +7,6 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.text import plain
 from games import engine, timing, wording
-from games.table_words import LEVEL_NAMES
 
 
 class PlainChoiceField(forms.ChoiceField):
@@ -36,7 +35,7 @@ class NewGameForm(forms.Form):
         error_messages={"invalid_choice": _("A match is first to 1, 2 or 3 rounds.")},
     )
     level = PlainChoiceField(
-        choices=list(LEVEL_NAMES.items()),
+        choices=list(wording.LEVEL_NAMES.items()),
         initial="medium",
         error_messages={"invalid_choice": _("Bots are easy, medium or hard.")},
     )

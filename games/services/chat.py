@@ -1,5 +1,4 @@
 from datetime import timedelta
-from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -7,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.refusals import BadMessage, NotAllowed, TooFast
-from accounts.sockets.publishing import publish
+from accounts.sockets.publishing import publish_on_commit
 from accounts.text import one_line
 from games.models import ChatLine, Match
 from games.phrases import EMOJI, PHRASES
@@ -35,8 +34,7 @@ def say(match_id: int, user_id: int | None, *, phrase: str = "", text: str = "")
     line = ChatLine.objects.create(
         match=match, author=author, seat=seat, phrase=phrase, text=text, version=match.version
     )
-    message = {"type": "table.chat", "line": messages.chat_line(line)}
-    transaction.on_commit(partial(publish, messages.group_of(match_id), message))
+    publish_on_commit(messages.group_of(match_id), {"type": "table.chat", "line": messages.chat_line(line)})
 
 
 def _check(author: User, match: Match, phrase: str, text: str) -> None:

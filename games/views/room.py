@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.addresses import absolute_url, address_hash
 from accounts.models import User
 from accounts.refusals import TooFast
-from games import codes, table_words
+from games import codes, wording
 from games.forms.room import CodeForm, OptionsForm, SaveRulesForm
 from games.house_rules import house_differences
 from games.models import Match, ShortCode
@@ -30,6 +30,8 @@ TEAMS = ((0, 2), (1, 3))
 @at_table
 def room(request: HttpRequest, match: Match) -> HttpResponse:
     if match.ended_at or not match.is_private:
+        if "HX-Request" in request.headers:  # The whole table would be swapped into the room.
+            return HttpResponse(headers={"HX-Redirect": match.get_absolute_url()})
         return redirect(match)
     return show_room(request, match)
 
@@ -41,13 +43,13 @@ def show_room(request: HttpRequest, match: Match, *, status: int = 200, **contex
         "match": match,
         "player": player,
         "is_host": is_host,
-        "teams": [[(seat, table_words.COLOUR_NAMES[seat], match.seats.get(seat)) for seat in team] for team in TEAMS],
-        "colours": list(enumerate(table_words.COLOUR_NAMES)),
+        "teams": [[(seat, wording.COLOUR_NAMES[seat], match.seats.get(seat)) for seat in team] for team in TEAMS],
+        "colours": list(enumerate(wording.COLOUR_NAMES)),
         "empty_seats": 4 - len(match.seats),
-        "has_room": len(match.humans) < 4,
+        "has_room": sum(other.user_id is not None for other in match.humans) < 4,
         "may_watch": access.is_open(match),
         "seconds": round(match.turn_seconds or 0),
-        "level": table_words.LEVEL_NAMES[match.bot_level],
+        "level": wording.LEVEL_NAMES[match.bot_level],
         "house_rules": house_differences(match.rules),
         "removed": User.objects.filter(pk__in=match.removed) if is_host and match.removed else [],
         "short_code": player and ShortCode.objects.filter(match=match, expires_at__gt=timezone.now()).first(),

@@ -10,7 +10,7 @@ from accounts.addresses import address_hash
 from accounts.models import User
 from accounts.refusals import NotAllowed
 from accounts.services.guests import user_or_new_guest
-from games.forms import NewGameForm
+from games.forms.new_game import NewGameForm
 from games.forms.reading import checked
 from games.models import Match
 from games.services import presence, rematches, rooms, seating

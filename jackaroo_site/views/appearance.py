@@ -3,9 +3,9 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from accounts.addresses import is_our_page
 from accounts.refusals import BadMessage
 
 THEMES = {"light", "dark", "auto"}
@@ -30,7 +30,6 @@ def _choose(request: HttpRequest, field: str, cookie: str, choices: set[str]) ->
     choice, back = request.POST.get(field, ""), request.POST.get("next", "")
     if choice not in choices:
         raise BadMessage
-    is_ours = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
-    response = redirect(back if is_ours else "home")
+    response = redirect(back if is_our_page(back) else "home")
     response.set_cookie(cookie, choice, max_age=settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
     return response

@@ -4,7 +4,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from games.forms import NewGameForm
+from games.forms.new_game import NewGameForm
 from games.selectors import tables
 
 LIVE_TABLES = 6

@@ -2,11 +2,12 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
+from accounts.services.deletion import delete_account
 from accounts.services.guests import create_guest
 from games import engine
 from games.models import Match, SavedRules
 from games.services import rooms
-from tests.support.tables import fresh, new_match
+from tests.support.tables import fresh, new_match, win
 
 pytestmark = pytest.mark.django_db
 
@@ -115,3 +116,17 @@ class TestRoom:
     def test_no_guest_is_made_for_a_seat_that_is_taken(self, room):
         assert Client().post(f"/t/{room.code}/room/sit/", {"seat": 0}).status_code == 409
         assert User.objects.count() == 1
+
+
+def test_a_room_that_looks_again_after_the_match_has_ended_is_sent_to_the_result(client):
+    match = win(new_match(kind=Match.Kind.PRIVATE))
+    response = client.get(f"/t/{match.code}/room/?live", headers={"HX-Request": "true"})
+    assert (response.status_code, response.headers.get("HX-Redirect")) == (200, match.get_absolute_url())
+
+
+def test_a_deleted_hosts_seat_is_offered_to_a_latecomer_and_not_shown_as_the_hosts(client):
+    players = [create_guest() for _ in range(4)]
+    match = new_match(*players, kind=Match.Kind.PRIVATE)
+    delete_account(players[0])
+    page = client.get(f"/t/{match.code}/room/?live").text
+    assert ("You can take over" in page, "Host" in page) == (True, False)

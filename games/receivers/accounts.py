@@ -8,12 +8,17 @@ from accounts.languages import in_every_language
 from accounts.models import User
 from games import wording
 from games.models import ChatLine
-from games.services import owners
+from games.services import owners, saved_rules
 
 
 @receiver(hooks.guest_merging)
 def keep_seats(guest: User, user: User, **kwargs: Any) -> None:
     owners.hand_over(guest, user)
+
+
+@receiver(hooks.guest_merging)
+def keep_saved_rules(guest: User, user: User, **kwargs: Any) -> None:
+    saved_rules.hand_over(guest, user)
 
 
 @receiver(hooks.account_deleting)
@@ -49,3 +54,8 @@ def matches_and_chat(user: User, **kwargs: Any) -> dict[str, Any]:
         ],
         "chat": list(lines.values("said_at", "phrase", "text", table=F("match__code"))),
     }
+
+
+@receiver(hooks.data_requested)
+def export_saved_rules(user: User, **kwargs: Any) -> dict[str, Any]:
+    return {"saved_rules": [{"name": saved.name, "rules": saved.rule_fields} for saved in user.saved_rules.all()]}

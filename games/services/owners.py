@@ -1,4 +1,4 @@
-"""Seats and chat lines when their owner becomes someone else, or nobody."""
+"""Seats, tables and chat lines when their owner becomes someone else, or nobody."""
 
 from django.utils import timezone
 
@@ -10,7 +10,9 @@ from games.services.changes import store
 
 def hand_over(guest: User, user: User) -> None:
     """Nobody holds two seats, so at a table where both sat the account keeps its own and the guest's is given up."""
-    for match_id in _running(guest):
+    running = _lock_tables(guest)
+    Match.objects.filter(host=guest).update(host=user)
+    for match_id in running:
         match = Match.objects.lock(match_id)
         if match.player_for(user.pk):
             _vacate(match_id, guest)
@@ -19,18 +21,29 @@ def hand_over(guest: User, user: User) -> None:
             player.user, player.socket, player.gone_at = user, "", player.gone_at or timezone.now()
             player.save(update_fields=["user", "socket", "gone_at"])
             store(match)
+        elif guest.pk in match.removed:  # Signing up is no way back in.
+            match.removed = list({user.pk if removed == guest.pk else removed for removed in match.removed})
+            store(match, also=["removed"])
     guest.seats.exclude(match__in=user.seats.values("match")).update(user=user)
     ChatLine.objects.filter(author=guest).update(author=user)
 
 
 def give_up_seats(user: User) -> None:
     """A bot finishes their running games. Finished ones need nothing: a name is looked up whenever it is shown."""
-    for match_id in _running(user):
+    for match_id in _lock_tables(user):
         _vacate(match_id, user)
 
 
-def _running(user: User) -> list[int]:
-    return list(user.seats.filter(match__ended_at=None).order_by("match").values_list("match", flat=True))
+def _lock_tables(user: User) -> list[int]:
+    """Lock every match that is about to change, oldest first as a rematch does, and give those that have not ended."""
+    barring = Match.objects.live().filter(kind=Match.Kind.PRIVATE).exclude(removed=[]).values_list("pk", "removed")
+    ids = [
+        *user.seats.filter(match__ended_at=None).values_list("match", flat=True),
+        *Match.objects.filter(host=user).values_list("pk", flat=True),
+        *(pk for pk, removed in barring if user.pk in removed),  # SQLite cannot search inside the list.
+    ]
+    locked = Match.objects.filter(pk__in=ids).order_by("pk").select_for_update()
+    return [pk for pk, ended_at in locked.values_list("pk", "ended_at") if not ended_at]
 
 
 def _vacate(match_id: int, user: User) -> None:

@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.refusals import NotAllowed
+from accounts.selectors.blocks import blocked_ids
 from games import engine, timing
 from games.models import Match, Player
 from games.refusals import SeatTaken
-from games.services import seating
+from games.services import seating, short_codes
 from games.services.changes import store
 
 
@@ -29,11 +30,10 @@ def join(match_id: int, user: User, *, address: str = "") -> Match:
     match = match or _open(previous, user, address)
     if match.player_for(user.pk):
         return match
+    if match.is_waiting and previous.host_id == user.pk:
+        _take_back(match, user)
     seating.check_welcome(match, user)
     seating.sit(match, user, seat=_seat_for(match, player.seat))
-    if match.is_waiting and previous.host_id == user.pk:
-        match.host = user
-        match.save(update_fields=["host"])
     expected = {other.user_id for other in previous.humans if other.user_id and not other.held}
     is_complete = match.is_waiting and expected <= {other.user_id for other in match.humans}
     seating.start(match) if is_complete else store(match)
@@ -55,7 +55,18 @@ def _open(previous: Match, user: User, address: str) -> Match:
     Player.objects.bulk_create(
         Player(match=match, seat=seat, is_bot=True) for seat, player in previous.seats.items() if player.is_bot
     )
+    short_codes.pass_on(previous, match)
     return match
+
+
+def _take_back(match: Match, host: User) -> None:
+    """The table is its old host's again, so it has no seat for anyone they have blocked, however quick to sit down."""
+    match.host = host
+    match.save(update_fields=["host"])
+    blocked = blocked_ids(host.pk)
+    for player in match.humans:
+        if player.user_id in blocked:
+            match.seats.pop(player.seat).delete()
 
 
 def _seat_for(match: Match, old: engine.Seat) -> engine.Seat:

@@ -1,11 +1,12 @@
 """A private table's room: opening it, choosing seats and options, and starting."""
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.refusals import NotAllowed
-from games import engine
+from games import engine, timing
 from games.engine.snapshot import dump_rules
 from games.models import Match, Player
 from games.refusals import AlreadyStarted, SeatTaken
@@ -19,9 +20,13 @@ from games.services.hosting import lock_as_host
 def open_room(
     user: User, rules: engine.RuleSet, turn_seconds: float, *, address: str = "", level: str = Match.Level.MEDIUM
 ) -> Match:
-    """A host whose last room is still waiting goes back to it, since its link may be out already."""
+    """A host whose last room is still waiting goes back to it, since its link may be out already.
+
+    Not to yesterday's, which would close just as the guests arrived.
+    """
     seating.lock_user(user)
-    if waiting := tables.in_progress(user).filter(host=user, status=Match.Status.WAITING, rematch_of=None).first():
+    recent = tables.in_progress(user).filter(created_at__gt=timezone.now() - timing.ROOM_LASTS / 2)
+    if waiting := recent.filter(host=user, status=Match.Status.WAITING, rematch_of=None).first():
         return waiting
     seating.check_room(user, address)
     options = {"host": user, "allow_spectators": False, "bot_level": level}

@@ -27,3 +27,9 @@ def use(match: Match, user: User, saved_id: int) -> None:
     if saved := user.saved_rules.filter(pk=saved_id).first():
         rules = replace(load_rules(saved.rule_fields), rounds_to_win=match.rules.rounds_to_win)
         rooms.set_options(match.pk, user.pk, rules, match.turn_seconds, match.bot_level)
+
+
+def hand_over(guest: User, user: User) -> None:
+    """Of two sets of one name, the account keeps its own."""
+    taken = list(user.saved_rules.values_list("name", flat=True))
+    guest.saved_rules.exclude(name__in=taken).update(owner=user)

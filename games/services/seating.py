@@ -21,6 +21,7 @@ from games.services import dealing
 from games.services.changes import store
 
 MOST_TABLES = 20  # In progress, for one player.
+COUNTED_FOR = timedelta(days=1)  # Clockless games that a family never finished stay in progress for a month.
 
 
 def check_address(address: str) -> None:
@@ -74,11 +75,10 @@ def start(match: Match) -> None:
 
 def sit(match: Match, user: User, *, seat: engine.Seat) -> None:
     """Take a seat of a locked table that is empty, a bot's or a deleted player's."""
-    player = match.seats.setdefault(seat, Player(match=match, seat=seat))
-    player.user, player.is_bot, player.held, player.timeouts = user, False, False, 0
-    if match.is_private:  # Away until a page connects, so that a host who never comes is replaced.
-        player.gone_at = timezone.now()
-    player.save()
+    if holder := match.seats.get(seat):
+        holder.delete()  # A new row, or a host who meant to remove the bot would remove whoever has just replaced it.
+    gone_at = timezone.now() if match.is_private else None  # Until a page connects: a host who never comes is replaced.
+    match.seats[seat] = Player.objects.create(match=match, seat=seat, user=user, gone_at=gone_at)
 
 
 def open_table(
@@ -102,13 +102,14 @@ def open_table(
 
 def lock_user(user: User) -> None:
     """Puts one player's requests in single file. Always taken before a match's lock, so that none deadlock."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if not User.objects.select_for_update(no_key=True).filter(pk=user.pk).first():
+        raise NotAllowed  # Another tab has just signed this guest in, or deleted the account.
 
 
 def check_room(user: User, address: str) -> None:
     """A known player's first table is always allowed, so that a neighbour's script cannot shut them out."""
     lock_user(user)
-    playing = tables.in_progress(user).count()
+    playing = tables.in_progress(user).filter(created_at__gt=timezone.now() - COUNTED_FOR).count()
     if playing >= MOST_TABLES:
         raise TooManyTables
     if playing and address:

@@ -8,8 +8,8 @@ from accounts.refusals import NotAllowed, TooFast
 from accounts.services.guests import create_guest
 from games import codes, engine
 from games.refusals import AlreadyStarted, HostOnly, Paused, SeatTaken
-from games.services import dealing, hosting, presence, rooms, short_codes
-from tests.support.tables import arrange, fresh, play_turn
+from games.services import dealing, hosting, presence, rematches, rooms, short_codes
+from tests.support.tables import arrange, fresh, play_turn, win
 
 CHOICE = ("5,20/30/45/60", "2H 3S 6D 9C")
 DAY = 86_400
@@ -48,6 +48,19 @@ def sitters(match):
 class TestSeats:
     def test_a_double_tap_opens_one_room(self, host, room):
         assert rooms.open_room(host, engine.CLASSIC, 25) == room
+
+    def test_yesterdays_room_which_is_about_to_close_is_not_offered_again(self, clock, host, room):
+        clock.run(DAY - 60)
+        tonight = rooms.open_room(host, engine.CLASSIC, 25)
+        clock.run(3600)
+        assert fresh(tonight).is_waiting
+
+    def test_removing_a_bot_spares_the_player_who_has_just_taken_its_seat(self, host, room):
+        rooms.add_bot(room.pk, host.pk, 2)
+        bot = fresh(room).seats[2]
+        rooms.take_seat(room.pk, friend := create_guest(), 2)
+        rooms.remove(room.pk, host.pk, bot.pk)
+        assert (sitters(room)[2], fresh(room).removed) == (friend, [])
 
     def test_a_player_can_change_to_a_free_seat_or_a_bots_but_not_to_anothers(self, host, guest, room):
         rooms.add_bot(room.pk, host.pk, 2)
@@ -132,6 +145,15 @@ class TestTheHost:
         presence.leave(room.pk, host.pk)
         assert fresh(room).host == guest
 
+    def test_the_heir_sat_down_first_even_if_a_later_one_took_an_earlier_bots_seat(self, host):
+        room, first, second = rooms.open_room(host, engine.CLASSIC, 25), create_guest(), create_guest()
+        rooms.add_bot(room.pk, host.pk, 1)
+        for user, seat in [(first, 2), (second, 1)]:
+            rooms.take_seat(room.pk, user, seat)
+            presence.arrive(room.pk, user.pk, "tab")
+        presence.leave(room.pk, host.pk)
+        assert fresh(room).host == first
+
     def test_with_nobody_present_the_first_to_come_back_inherits(self, clock, host, guest, room):
         presence.depart(room.pk, guest.pk, "tab")
         presence.leave(room.pk, host.pk)
@@ -185,9 +207,14 @@ class TestShortCodes:
         short_codes.renew(room.pk, guest.pk)
         assert short_codes.guess(fresh(room).short_code.digits, "home") == room
 
+    def test_a_code_follows_its_players_to_the_rematch(self, guest, room):
+        digits = room.short_code.digits
+        again = rematches.join(win(started(room)).pk, guest)
+        assert short_codes.guess(digits, "home") == again
+
     def test_wrong_guesses_are_rationed_and_right_ones_are_free(self, clock, room):
         digits = room.short_code.digits
-        for _ in range(short_codes.MOST_MISSES):
+        for _ in range(short_codes.MISSES.most):
             assert short_codes.guess(digits, "cafe") == room
             assert short_codes.guess("not a code", "cafe") is None
         with pytest.raises(TooFast):

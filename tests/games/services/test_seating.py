@@ -4,12 +4,13 @@ import pytest
 
 from accounts.models import Block
 from accounts.refusals import NotAllowed
-from accounts.services.guests import create_guest
+from accounts.services.guests import create_guest, merge
 from games import commitment, engine
 from games.models import Match
-from games.refusals import TooManyTables
+from games.refusals import SeatTaken, TooManyTables
 from games.selectors import messages
 from games.services import dealing, presence, rematches, seating
+from tests.support.people import new_user
 from tests.support.tables import fresh, new_match, win
 
 
@@ -58,6 +59,19 @@ def test_a_player_cannot_open_tables_without_end(users):
         seating.play_bots(users[0], engine.CLASSIC, 25)
 
 
+def test_clockless_games_left_unfinished_on_other_days_keep_nobody_from_playing(clock, users):
+    for _ in range(seating.MOST_TABLES):
+        new_match(users[0], kind=Match.Kind.PRIVATE, turn_seconds=None)
+    clock.skip(86_400)
+    assert seating.play_bots(users[0], engine.CLASSIC, 25).is_starting
+
+
+def test_a_guest_who_has_just_become_an_account_in_another_tab_is_refused_politely(users):
+    merge(users[0], new_user("Noura"))
+    with pytest.raises(NotAllowed):
+        play_now(users[0])
+
+
 def test_a_crowd_behind_one_address_meets_no_limit_but_a_script_does(settings, users):
     settings.JACKAROO_EMPTY_TABLES_PER_ADDRESS = 2
     for user in users:
@@ -77,6 +91,20 @@ def test_a_rematch_keeps_partners_and_colours(users, kind):
     assert sitters(again) == sitters(match)
     assert fresh(again).is_starting
     assert (fresh(again).rules, fresh(again).host) == (match.rules, match.host)
+
+
+@pytest.mark.parametrize("host_comes_first", [True, False])
+def test_whoever_the_host_has_since_blocked_has_no_seat_at_the_rematch(users, host_comes_first):
+    host, friend, pest = users[:3]
+    match = win(new_match(host, friend, pest, kind=Match.Kind.PRIVATE))
+    Block.objects.create(blocker=host, blocked=pest)
+    if not host_comes_first:
+        rematches.join(match.pk, pest)
+    for user in (friend, host):
+        again = rematches.join(match.pk, user)
+    with pytest.raises(SeatTaken):
+        rematches.join(match.pk, pest)
+    assert (fresh(again).host, sitters(again)) == (host, [host, friend, None])
 
 
 def test_a_rematch_of_a_ranked_match_is_not_rated(users):

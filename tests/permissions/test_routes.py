@@ -60,6 +60,7 @@ def ask_page(row, values, session):
 
 def test_every_page_answers_each_outsider_as_listed(db):
     values, sessions = world.build()
+    values |= world.add_what_passes()
     before, secrets, wrong = world.belongings(), world.secrets(), []
     for row in PAGES:
         found = {}

@@ -4,12 +4,15 @@ from allauth.usersessions.models import UserSession
 from django.db import transaction
 from django.test import Client
 
-from accounts.models import Block, Friendship, Notification, User
-from accounts.services import friends
+from accounts.models import Block, Friendship, Notification, Sanction, User
+from accounts.services import friends, sanctions
 from accounts.services.guests import create_guest
 from games import engine
 from games.models import ChatLine, Match, Player, SavedRules, ShortCode
 from games.services import rooms, saved_rules
+from jackaroo_site.moderation.models import Appeal
+from leaderboard.models import Entrant, Ticket
+from leaderboard.services import queueing
 from tests.support.people import new_user
 from tests.support.tables import arrange, new_match, win
 
@@ -49,6 +52,13 @@ def build():
     return values, {role: user and _log_in(user) for role, user in people.items()}
 
 
+def add_what_passes():
+    """Things that a running site would expire, or that would stand in the owner's way there."""
+    owner, friend = (User.objects.get(username=name) for name in ("Salem", "Noura"))
+    ticket = queueing.invite(owner, friend, "classic", address="")
+    return {"ticket": ticket.pk, "sanction": sanctions.impose(owner, "warn", "Stalling").pk}
+
+
 def belongings():
     """Everything of the owner's that an outsider could spoil."""
     owner = User.objects.get(username="Salem")
@@ -57,7 +67,9 @@ def belongings():
         User.objects.filter(pk=owner.pk),
         tables,
         *(model.objects.filter(match__in=tables) for model in (Player, ShortCode, ChatLine)),
-        *(model.objects.filter(user=owner) for model in (Notification, UserSession)),
+        *(model.objects.filter(user=owner) for model in (Notification, UserSession, Sanction, Entrant)),
+        Appeal.objects.all(),
+        Ticket.objects.filter(entrants__user=owner),
         SavedRules.objects.filter(owner=owner),
         Block.objects.filter(blocker=owner),
     ]

@@ -128,4 +128,4 @@ def test_deleting_the_account_before_the_decision_is_no_way_out(rude, noura, mod
 def test_a_bad_command_changes_nothing(rude, args):
     with pytest.raises(CommandError):
         shell(*args.split())
-    assert not (Sanction.objects.exists() or Entry.objects.exists())
+    assert (Sanction.objects.count(), Entry.objects.count()) == (0, 0)

@@ -81,7 +81,7 @@ def _with_records(user_ids: set[int | None]) -> list[tuple[str, int, int]]:
     def cases(status: str) -> Count:
         return Count("reports_made__case", filter=Q(reports_made__case__status=status), distinct=True)
 
-    users = User.objects.filter(pk__in=user_ids - {None}).values("pk", "nickname")
+    users = User.objects.filter(pk__in=[pk for pk in user_ids if pk]).values("pk", "nickname")
     counted = users.annotate(right=cases(Case.Status.UPHELD), wrong=cases(Case.Status.DISMISSED))
     return list(counted.values_list("nickname", "right", "wrong"))
 

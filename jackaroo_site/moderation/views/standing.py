@@ -8,11 +8,11 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from accounts.addresses import is_our_page
 from accounts.models import User
 from accounts.refusals import BadMessage, Refusal
 from accounts.services import sanctions
@@ -65,8 +65,7 @@ def _act(request: HttpRequest, user: User) -> HttpResponse:
         case _:
             raise BadMessage
     back = request.GET.get("next", "")
-    is_ours = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
-    return redirect(back if is_ours else "home")
+    return redirect(back if is_our_page(back) else "home")
 
 
 def _rename(user: User, name: str) -> None:

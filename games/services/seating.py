@@ -78,7 +78,9 @@ def sit(match: Match, user: User, *, seat: engine.Seat) -> None:
     if holder := match.seats.get(seat):
         holder.delete()  # A new row, or a host who meant to remove the bot would remove whoever has just replaced it.
     gone_at = timezone.now() if match.is_private else None  # Until a page connects: a host who never comes is replaced.
-    match.seats[seat] = Player.objects.create(match=match, seat=seat, user=user, gone_at=gone_at)
+    # The commitment names the seats that may send a seed, and a match with any other seed would fail its check.
+    is_late = not match.is_waiting
+    match.seats[seat] = Player.objects.create(match=match, seat=seat, user=user, gone_at=gone_at, seed_settled=is_late)
 
 
 def open_table(

@@ -95,6 +95,13 @@ class TestSeats:
         assert sitters(match)[2] == late
         assert (fresh(match).state, fresh(match).version) == (match.state, match.version)
 
+    def test_whoever_takes_a_bots_seat_after_the_commitment_adds_no_seed(self, host, guest, room):
+        rooms.start(room.pk, host.pk)
+        rooms.take_seat(room.pk, late := create_guest(), 2)
+        for user in (late, host, guest):
+            dealing.add_seed(room.pk, user.pk, "ab" * 16)
+        assert fresh(room).seeds == ["ab" * 16, "ab" * 16, "", ""]
+
     def test_a_bot_replaces_a_player_who_is_removed_in_mid_game(self, host, room):
         match = started(room)
         rooms.remove(match.pk, host.pk, match.seats[1].pk)

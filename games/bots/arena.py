@@ -55,4 +55,5 @@ def win_rate(pairs: Sequence[int]) -> WinRate:
         games = min(games, len(pairs) * rate * (1 - rate) / spread)
     centre = rate + _Z**2 / (2 * games)
     reach = _Z * sqrt(rate * (1 - rate) / games + _Z**2 / (4 * games**2))
-    return WinRate(rate, (centre - reach) / (1 + _Z**2 / games), (centre + reach) / (1 + _Z**2 / games))
+    scale = 1 + _Z**2 / games
+    return WinRate(rate, max(0, (centre - reach) / scale), min(1, (centre + reach) / scale))

@@ -1,5 +1,4 @@
 import json
-import pkgutil
 from argparse import REMAINDER
 from importlib import import_module
 from typing import Any
@@ -17,8 +16,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        present = {module.name for module in pkgutil.iter_modules(benchmarks.__path__)}
-        parser.add_argument("benchmark", choices=[name for name in BENCHMARKS if name in present])
+        parser.add_argument("benchmark", choices=BENCHMARKS)
         parser.add_argument("arguments", nargs=REMAINDER, help="the benchmark's own: see `bench NAME --help`")
         self.from_shell = parser.called_from_command_line
 

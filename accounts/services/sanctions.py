@@ -100,11 +100,26 @@ def mark(sanctions: Iterable[Sanction], mailboxes: Iterable[str]) -> None:
 
 
 def inherit(user: User) -> list[Sanction]:
-    """Give an account what a deleted one with the same address had yet to serve."""
-    marked = Mark.objects.filter(mailbox__in=mailboxes_of(user)).values("sanction")
-    waiting = list(Sanction.objects.in_force().filter(user=None, pk__in=marked))
-    Sanction.objects.filter(pk__in=[sanction.pk for sanction in waiting]).update(user=user)
-    return waiting
+    """Give an account what others on the same inbox have yet to serve: a deleted one's own, and a copy of the rest.
+
+    A copy has the same kind and start, which is how it is known again, so one that was lifted is not made twice.
+    """
+    mailboxes = mailboxes_of(user)
+    marked = Sanction.objects.in_force().filter(pk__in=Mark.objects.filter(mailbox__in=mailboxes).values("sanction"))
+    known = set(Sanction.objects.filter(user=user).values_list("kind", "imposed_at"))
+    inherited = []
+    for sanction in marked.order_by("pk"):
+        if (sanction.kind, sanction.imposed_at) in known or (sanction.user_id and sanction.kind in Sanction.DEMANDS):
+            continue
+        known.add((sanction.kind, sanction.imposed_at))
+        if sanction.user_id:  # The address may be unproved, so the other account's reason is not shown.
+            sanction = Sanction(kind=sanction.kind, imposed_at=sanction.imposed_at, ends_at=sanction.ends_at)
+            sanction.reason = _("Another account with this e-mail address is under this sanction")
+        sanction.user = user
+        sanction.save()
+        inherited.append(sanction)
+    mark(inherited, mailboxes)
+    return inherited
 
 
 def forget_old() -> None:

@@ -19,7 +19,7 @@ ALWAYS_OPEN = {
     *("standing", "conduct", "privacy", "download_data", "delete_account"),
     *("set_language", "set_theme", "set_sound", "manifest", "service_worker", "offline", "robots"),
 }
-OPEN_UNTIL_READ = {"leave", "report", "toast"}
+OPEN_UNTIL_READ = {"leave", "report", "toast", "dismiss"}
 
 
 class SanctionMiddleware(MiddlewareMixin):
@@ -33,12 +33,14 @@ class SanctionMiddleware(MiddlewareMixin):
         if not found or name in ALWAYS_OPEN or view.__module__.startswith(("allauth.", "accounts.entry.")):
             return None
         by_htmx, by_script = "HX-Request" in request.headers, request.headers.get("Accept") == "application/json"
-        if lockout and by_htmx:
-            return HttpResponse(explain(lockout), "text/plain; charset=utf-8", status=Sanctioned.status)
-        if lockout and by_script:
-            return JsonResponse({"error": explain(lockout), "code": Sanctioned.code}, status=Sanctioned.status)
-        if not lockout and (by_htmx or by_script or name in OPEN_UNTIL_READ):
+        is_fragment = (by_htmx or by_script) and request.method == "GET"
+        if not lockout and (is_fragment or name in OPEN_UNTIL_READ):
             return None
+        why = explain(lockout or found[0])
+        if by_htmx:
+            return HttpResponse(why, "text/plain; charset=utf-8", status=Sanctioned.status)
+        if by_script:
+            return JsonResponse({"error": why, "code": Sanctioned.code}, status=Sanctioned.status)
         comes_back = request.method == "GET" and not lockout
         return redirect(reverse("standing", query={"next": request.get_full_path()} if comes_back else None))
 

@@ -11,6 +11,7 @@ from games.services import chat, dealing, resigning
 from jackaroo_site.moderation.models import Case, Report, Sighting
 from jackaroo_site.moderation.services import cases, filing, flags, retention
 from leaderboard import models as ladder
+from leaderboard.services.corrections import void_match
 from leaderboard.services.stakes import start_match
 from leaderboard.signals import match_made
 from tests.support.tables import fresh, new_match, play_turn, win
@@ -116,6 +117,14 @@ def test_the_same_accounts_meeting_again_and_again_in_ranked_play_are_flagged(fo
         flags.examine(win(ranked(four)).pk)
     assert flagged() == {("Amal", "meetings"), ("Dana", "meetings")}
     assert not four[0].sanctions.exists()
+
+
+def test_a_voided_match_counts_towards_no_flag(four):
+    void_match(win(ranked(four)).pk)
+    for _ in range(flags.MEETINGS - 1):
+        match = win(ranked(four))
+    flags.examine(match.pk)
+    assert flagged() == set()
 
 
 def test_even_rivals_are_flagged_only_when_the_same_four_keep_meeting(four):

@@ -4,11 +4,13 @@ from io import StringIO
 import pytest
 import time_machine
 from django.core.management import CommandError, call_command
+from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Sanction, User
 from accounts.selectors.sanctions import Sanctioned, lockout
 from accounts.services.deletion import delete_account
+from accounts.services.sanctions import inherit
 from games.services import chat
 from jackaroo_site.moderation.models import Appeal, Entry
 from jackaroo_site.moderation.services import enforcement, filing
@@ -40,6 +42,7 @@ def test_a_warning_must_be_acknowledged(rude):
     asked = rude.browser.get("/history/").url
     assert "Be kind" in rude.browser.get(asked).text
     assert rude.browser.post("/play/bots/", {"rules": "classic"}).url == "/standing/"
+    assert rude.browser.post("/play/bots/", headers={"Accept": "application/json"}).status_code == 403
     assert rude.browser.post(asked, {"do": "acknowledge", "sanction": warning.pk}).url == "/history/"
     assert rude.browser.get("/history/").status_code == 200
 
@@ -111,6 +114,19 @@ def test_a_sanction_survives_deleting_the_account_whatever_the_spelling_of_the_a
     delete_account(rude)
     post_sign_up(client, "Fresh", rude.email.upper().replace("@", "+new@"))
     assert lockout(signed_in(client).pk).reason == "Threats"
+
+
+@pytest.mark.parametrize("deleted", [True, False])
+def test_every_new_account_on_a_banned_inbox_is_banned_and_one_that_is_forgiven_stays_so(rude, deleted):
+    impose(None, rude, "ban", "Threats")
+    if deleted:
+        delete_account(rude)
+    for name in ("Decoy", "Fresh"):
+        post_sign_up(Client(), name, rude.email.replace("@", f"+{name}@"))
+    newcomer = User.objects.named("Fresh").get()
+    assert "Threats" not in lockout(newcomer.pk).reason
+    shell("Fresh", "lift", "--reason", "A sister")
+    assert inherit(newcomer) == []
 
 
 def test_deleting_the_account_before_the_decision_is_no_way_out(rude, noura, mod, client):

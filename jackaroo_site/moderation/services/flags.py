@@ -16,6 +16,7 @@ from jackaroo_site.moderation.models import Case, Reason, Report, Sighting, Word
 from jackaroo_site.moderation.selectors.evidence import gather
 from jackaroo_site.moderation.selectors.words import words_in
 from jackaroo_site.moderation.services import filing
+from leaderboard.models import Entry
 
 WINDOW = timedelta(days=7)
 MEETINGS, ONE_SIDED = 6, 0.9
@@ -94,7 +95,8 @@ def _gave_up_quickly(player: Player) -> bool:
 
 def _recent() -> QuerySet[Match]:
     ranked = Match.objects.filter(kind=Match.Kind.RANKED, status=Match.Status.FINISHED)
-    return ranked.filter(ended_at__gt=timezone.now() - WINDOW).order_by("pk")
+    standing = ranked.exclude(entries__note=Entry.Note.VOIDED)
+    return standing.filter(ended_at__gt=timezone.now() - WINDOW).order_by("pk")
 
 
 def _codes(players: list[Player]) -> list[str]:

@@ -60,7 +60,9 @@ class TableConsumer(JsonConsumer):
                 if self.seat is None:
                     raise OutOfTurn
                 began = time.monotonic()
-                await in_database(turns.play_move, self.match_id, seat=self.seat, version=version, move_id=move)
+                await in_database(
+                    turns.play_move, self.match_id, seat=self.seat, version=version, move_id=move, user_id=self.user_id
+                )
                 watch.time_move(time.monotonic() - began)
             case protocol.Ping():
                 await self.send_json({"type": "pong", "version": self.version, "revision": self.revision})
@@ -95,6 +97,7 @@ class TableConsumer(JsonConsumer):
             if announcement["version"] > self.version:
                 self.allowance.earn()  # One answer to each view is never a flood, however fast the game.
             await self.deliver(announcement)
+        announcement.clear()  # Channels keeps the last message, and with it every seat's view: 20 kB a socket.
 
     async def table_hint(self, hint: dict[str, Any]) -> None:
         if hint["user"] == self.user_id:

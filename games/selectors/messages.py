@@ -116,7 +116,7 @@ def _seat_view(match: Match, seat: engine.Seat | None, events: Sequence[engine.E
 def _table_fields(match: Match) -> dict[str, Any]:
     """What everyone may know about the table, as against the game."""
     left = match.deadline and round(max(0.0, (match.deadline - timezone.now()).total_seconds()), 2)
-    rematch = Match.objects.filter(rematch_of=match).first() if match.ended_at else None
+    rematch = Match.objects.live().filter(rematch_of=match).first() if match.ended_at else None
     host = match.player_for(match.host_id)
     return {
         "revision": match.revision,

@@ -18,16 +18,24 @@ from games.services.changes import store
 
 @transaction.atomic
 def play_move(
-    match_id: int, *, seat: engine.Seat, version: int, move_id: int, by: By = By.PLAYER, revision: int | None = None
+    match_id: int,
+    *,
+    seat: engine.Seat,
+    version: int,
+    move_id: int,
+    by: By = By.PLAYER,
+    revision: int | None = None,
+    user_id: int | None = None,
 ) -> None:
     """Make one move for `seat`, unless the match has moved past `version`.
 
     A worker also gives the `revision` that it saw, since a seat's owner may have come back while it thought.
+    A socket gives its user, since it may not yet have heard that the seat has changed hands.
     """
     match = rows.read(match_id, lock=True)
     if match.version != version or revision not in {None, match.revision}:
         raise StaleVersion
-    if not match.is_playing:
+    if not match.is_playing or user_id not in {None, match.seats[seat].user_id}:
         raise OutOfTurn
     if match.paused_at:
         raise Paused

@@ -76,7 +76,7 @@ class Watch:
             if announcement := await in_database(_look_at, match_id):
                 for listener in listeners:
                     if listener in self.listeners:
-                        await listener.dispatch(announcement)
+                        await listener.dispatch(dict(announcement))
 
     async def store_departures(self) -> None:
         for departure in list(self.departures):
@@ -96,7 +96,7 @@ class Watch:
             self._channel = await layer.new_channel()
             self._spawn(self._listen, layer)
         self._echo.clear()
-        async with asyncio.timeout(timing.OUTAGE.total_seconds() / 2):
+        async with asyncio.timeout(timing.OUTAGE.total_seconds()):
             await layer.send(self._channel, {"type": "echo"})
             await self._echo.wait()
         figures = {"sockets": dict(self.sockets), "moves": list(self._moves), "move_seconds": self._move_seconds}

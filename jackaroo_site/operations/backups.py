@@ -98,11 +98,11 @@ def _snapshot() -> Iterator[None]:
 
 def _applied() -> set[Migration]:
     loader = MigrationExecutor(connection).loader
-    return loader.applied_migrations.keys() & loader.graph.nodes.keys()
+    return set(loader.applied_migrations) & set(loader.graph.nodes)
 
 
 def _models(migrations: Iterable[Migration]) -> dict[str, type[Model]]:
-    apps = MigrationExecutor(connection).loader.project_state(list(migrations)).apps  # type: ignore[arg-type]
+    apps = MigrationExecutor(connection).loader.project_state(list(migrations)).apps
     models = apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in models if model._meta.managed and not model._meta.proxy}
 

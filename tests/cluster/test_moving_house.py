@@ -54,6 +54,8 @@ def plain(folder):
     site.parts |= {"postgresql": database, "redis": redis}
     with site:
         yield site
+        for part in site.parts.values():
+            part.kill()  # Quicker than stopping.
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from typing import ParamSpec, TypeVar
 
@@ -17,7 +18,7 @@ class Backstage(ProcessPoolExecutor):
         super().__init__(1, get_context("spawn"), _set_up, (dict(environment),))
 
     def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return self.submit(_afresh, function, *args, **kwargs).result()
+        return self.submit(_afresh, partial(function, *args, **kwargs)).result()
 
 
 def _set_up(environment: Mapping[str, str]) -> None:
@@ -29,11 +30,11 @@ def _set_up(environment: Mapping[str, str]) -> None:
     settings.DATABASES["default"]["OPTIONS"].pop("pool", None)
 
 
-def _afresh(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+def _afresh(call: Callable[[], T]) -> T:
     """The database may have been restarted since the last call."""
     from django.db import connection
 
     try:
-        return function(*args, **kwargs)
+        return call()
     finally:
         connection.close()

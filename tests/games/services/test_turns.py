@@ -12,7 +12,7 @@ from games.engine.notation import write_board
 from games.models import Match, Turn
 from games.refusals import NoSuchMove, OutOfTurn, StaleVersion
 from games.selectors import messages
-from games.services import overdue
+from games.services import overdue, rows
 from games.services.turns import play_move
 from games.signals import match_finished
 from tests.support.tables import arrange, fresh, new_match, play_out, play_turn, win
@@ -98,6 +98,23 @@ def test_nothing_that_is_published_holds_a_hidden_card_or_the_secret(db):
             assert [card for card in hidden - shown if f'"{card}"' in text] == []
             assert [card for card in hidden if repr(card) in histories[seat]] == []
             assert bytes(match.secret).hex() not in text
+
+
+def test_a_socket_cannot_move_for_a_seat_that_is_no_longer_its_users(db):
+    match = arrange(new_match().code, "5,20/-/-/-", "7H 3S")
+    with pytest.raises(OutOfTurn):
+        play_move(match.pk, seat=0, version=match.version, move_id=0, user_id=create_guest().pk)
+    play_move(match.pk, seat=0, version=match.version, move_id=0, user_id=match.seats[0].user_id)
+    assert fresh(match).version == match.version + 1
+
+
+def test_a_match_that_is_read_without_the_orm_is_the_same(db):
+    match = play_turn(new_match())
+    read = rows.read(match.pk)
+    for ours, orms in [(read, match), *zip(read.seats.values(), match.seats.values(), strict=True)]:
+        for field in orms._meta.concrete_fields:
+            assert getattr(ours, field.attname) == getattr(orms, field.attname), field
+    assert read.seats[0].user.last_seen_at == match.seats[0].user.last_seen_at
 
 
 def test_a_move_racing_its_own_timeout_is_applied_once(transactional_db):

@@ -65,11 +65,12 @@ def _plan_rechecks(sanction: Sanction) -> None:
 
 
 def _bite(sanction: Sanction, user: User) -> None:
-    if sanction.kind in NO_RANKED:
-        queueing.drop(user)
+    """Matches are locked before the queue, as deleting an account does, so that the two cannot deadlock."""
     if sanction.kind in Sanction.LOCKOUTS:
         close_user(user.pk)
         _at_each_table(user, leave=True)
+    if sanction.kind in NO_RANKED:
+        queueing.drop(user)
 
 
 def _at_each_table(user: User, *, leave: bool) -> None:

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 READY_CHECK = timedelta(seconds=15)
 INVITATION_LASTS = timedelta(minutes=5)
+PLACE_KEPT = timedelta(minutes=5)  # For those who came to a match that somebody else did not.
 
 HEARTBEAT = timedelta(seconds=3)  # How often an open page's socket vouches for its player.
 SILENCE = timedelta(seconds=10)  # With no heartbeat for this long, a ticket is passed over.

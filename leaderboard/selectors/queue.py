@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Count, Min, QuerySet
@@ -37,10 +37,16 @@ def longest_wait() -> float:
     return (timezone.now() - since).total_seconds() if since else 0.0
 
 
-def recent_waits(since: datetime, *, most: int = 1000) -> list[float]:
-    """The seconds that each player waited for the latest matches."""
-    latest = Stake.objects.order_by("-pk").values_list("waited", "rating__kind", "match__created_at")[:most]
-    return [waited for waited, kind, made_at in latest if kind == Rating.Kind.PLAYER and made_at >= since]
+def search_counts_from(user_id: int, rule_set: str) -> datetime:
+    """Now, unless they have just come to a match that was never dealt."""
+    now = timezone.now()
+    own = Stake.objects.filter(rating__user=user_id, rating__kind=Rating.Kind.PLAYER, rating__rule_set=rule_set)
+    last = own.select_related("match").order_by("-pk").first()
+    if last is None or last.match.started_at or not last.match.ended_at:
+        return now
+    if now - last.match.ended_at > timing.PLACE_KEPT or last.match.seats[last.seat].abandoned:
+        return now
+    return last.match.created_at - timedelta(seconds=last.waited)
 
 
 def seekers(entrants: Collection[Entrant]) -> dict[int, pairing.Seeker]:

@@ -7,6 +7,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from games.models import Sweep
+from games.services import outages
 from leaderboard import pairing, timing
 from leaderboard.models import Entrant, Matchmaker, ReadyCheck, Ticket
 from leaderboard.selectors.queue import seekers
@@ -20,10 +22,12 @@ MOST_TABLES = 100
 def run_pass() -> None:
     last = Matchmaker.objects.lock()
     now = timezone.now()
-    if now - last.ran_at > timing.OUTAGE:
+    # In a cluster the passes go on while a process that serves sockets is down, which only the sweep notices.
+    if now - last.ran_at > timing.OUTAGE or Sweep.objects.filter(recovered_at__gt=now - timing.OUTAGE).exists():
         _forgive(now)
     for check in ReadyCheck.objects.filter(deadline__lte=now):
-        readiness.expire(check)
+        if outages.was_up_at(check.deadline):
+            readiness.expire(check)
     _clear_away(now)
     tables = [table for parties in _parties(now).values() for table in pairing.pair_up(parties)]
     tables.sort(key=lambda table: -max(party.waited for party in table.parties))
@@ -44,7 +48,8 @@ def _forgive(now: datetime) -> None:
 def _clear_away(now: datetime) -> None:
     closed = Q(connected=False, seen_at__lt=now - timing.PAGE_GRACE)
     gone = Entrant.objects.filter(closed | Q(seen_at__lt=now - timing.SERVER_GRACE), match=None)
-    leavers = dict(gone.filter(ticket__ready_check=None).values_list("pk", "ticket"))
+    # An invitation needs no page: on a phone, its sender leaves the browser to tell the friend.
+    leavers = dict(gone.filter(ticket__ready_check=None, ticket__invited=None).values_list("pk", "ticket"))
     for ticket in Ticket.objects.filter(pk__in=leavers.values()):
         tickets.tear_up(ticket, "partner_left", knowing=leavers)
     for ticket in Ticket.objects.filter(invited__isnull=False, since__lt=now - timing.INVITATION_LASTS):

@@ -15,7 +15,7 @@ from accounts.services.notifications import notify, withdraw
 from leaderboard import elo, notices, timing
 from leaderboard.models import Conduct, Entrant, Matchmaker, Rating, Ticket
 from leaderboard.selectors import admission
-from leaderboard.selectors.queue import entrant_of
+from leaderboard.selectors.queue import entrant_of, search_counts_from
 from leaderboard.services import conduct, tickets
 
 JOINS = Quota("ranked-joins", 30, timedelta(minutes=5))
@@ -36,7 +36,8 @@ def join(user: User, rule_set: str, *, address: str = "") -> Ticket:
         return held
     _spend(user)
     _give_up(held, user)
-    return _enter(user, Ticket.objects.create(rule_set=rule_set), address)
+    since = search_counts_from(user.pk, rule_set)
+    return _enter(user, Ticket.objects.create(rule_set=rule_set, since=since), address)
 
 
 @transaction.atomic
@@ -69,8 +70,9 @@ def accept_invitation(user: User, ticket_id: int, *, address: str = "") -> Ticke
     if ticket is None or not are_friends(user.pk, (inviter := ticket.entrants.get()).pk):
         raise InvitationGone
     _give_up(held, user)
-    ticket.invited, ticket.since = None, timezone.now()
+    ticket.invited, ticket.since = None, max(search_counts_from(pk, ticket.rule_set) for pk in (user.pk, inviter.pk))
     ticket.save()
+    ticket.entrants.filter(connected=False).update(seen_at=timezone.now())  # Their time to come back starts now.
     withdraw(notices.INVITED, str(ticket.pk))
     tickets.announce([inviter.pk])
     return _enter(user, ticket, address)

@@ -74,5 +74,5 @@ def _start(entrants: list[Entrant]) -> None:
     Entrant.objects.filter(pk__in=user_ids).update(ticket=None, match=match, address="")
     Ticket.objects.filter(pk__in=[ticket.pk for ticket in held]).delete()
     addresses = {entrant.pk: entrant.address for entrant in entrants}
-    match_made.send(Ticket, match=match, addresses=addresses, pairs=[tuple(user_ids[team::2]) for team in pairs])
+    match_made.send(Ticket, match=match, addresses=addresses)
     tickets.announce(user_ids)

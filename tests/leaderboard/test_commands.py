@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import User
+from accounts.services.guests import create_guest
 from games.models import Match
 from leaderboard.selectors import careers
 from tests.support.ranked import players
@@ -15,8 +16,9 @@ def run(*args):
     return said.getvalue()
 
 
-def test_the_demo_refuses_a_site_with_real_players(transactional_db):
-    players(1)
+@pytest.mark.parametrize("arrive", [lambda: players(1), create_guest], ids=["registered", "guest"])
+def test_the_demo_refuses_a_site_with_real_players(transactional_db, arrive):
+    arrive()
     with pytest.raises(CommandError, match="real players"):
         run("demo")
     assert not Match.objects.exists()

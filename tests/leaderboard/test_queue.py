@@ -11,7 +11,7 @@ from accounts.services import blocks, sanctions
 from accounts.services.deletion import delete_account
 from accounts.services.guests import create_guest
 from games.models import Match
-from games.services import dealing
+from games.services import dealing, outages
 from games.services import presence as table
 from leaderboard.models import Conduct, Entrant, Entry, ReadyCheck, Ticket
 from leaderboard.selectors import admission, queue
@@ -48,7 +48,6 @@ def test_four_who_accept_are_seated_at_a_ranked_table_and_cannot_queue_until_it_
     match = Match.objects.get()
     assert (match.is_ranked, match.turn_seconds, match.rules.rounds_to_win) == (True, 25, 1)
     assert presence.heartbeat(asked[0].pk) == {"phase": "playing", "url": match.get_absolute_url(), "starting": True}
-    assert queue.recent_waits(match.created_at) == [2.0] * 4
     with pytest.raises(Refusal):
         queueing.join(asked[0], "joker")
     dealing.deal(match)
@@ -148,6 +147,49 @@ def test_nor_does_a_dead_web_server_while_the_matchmaker_runs_on(asked, time):
     assert (queuing(), marked(), ReadyCheck.objects.count()) == (asked, [], 0)
 
 
+def serve(time, seconds, processes, *open_pages):
+    """As `run_queue`, in a cluster of which these processes live."""
+    for _ in range(seconds // 2):
+        run_queue(time, 2, *open_pages)
+        for name in processes:
+            outages.note_process(name, {})
+        outages.note_sweep()
+
+
+@pytest.mark.parametrize("dies_after", [2, 8, 10])
+def test_nor_does_one_web_process_of_two_that_dies_during_a_check(asked, time, dies_after):
+    accept(*asked[:2])
+    serve(time, dies_after, ["a", "b"], *asked)
+    serve(time, 40, ["a"], *asked[:2])
+    assert (queuing(), marked(), ReadyCheck.objects.count()) == (asked, [], 0)
+
+
+def test_in_a_sound_cluster_a_missed_check_still_counts(asked, time):
+    accept(*asked[:3])
+    serve(time, 18, ["a", "b"], *asked)
+    assert (queuing(), marked()) == (asked[:3], asked[3:])
+
+
+def test_nor_does_a_restart_that_closes_every_socket_cost_a_place(four, time):
+    search(four[0])
+    serve(time, 2, ["a"], four[0])
+    presence.depart(four[0].pk)
+    serve(time, 60, [])
+    assert queuing() == four[:1]
+
+
+def test_an_invitation_outlasts_its_senders_page_who_then_has_time_to_come_back(four, time):
+    befriend(*four[:2])
+    ticket = queueing.invite(four[0], four[1], "classic")
+    presence.depart(four[0].pk)
+    run_queue(time, 120)
+    queueing.accept_invitation(four[1], ticket.pk)
+    run_queue(time, 28, four[1])
+    assert queuing() == four[:2]
+    run_queue(time, 4, four[1])
+    assert queuing() == []
+
+
 def test_two_friends_queue_as_a_pair_and_sit_opposite(four, time):
     search(four[1])  # Which their friend's invitation replaces.
     search_together(four[0], four[1])
@@ -209,14 +251,37 @@ def test_a_block_made_during_the_check_is_honoured(asked):
     assert (Match.objects.count(), queuing()) == (0, asked)
 
 
-def test_a_match_that_somebody_never_comes_to_marks_them_and_rates_nobody(asked):
+@pytest.fixture
+def stood_up(asked, time):
+    """The first of the four never came to the table. Gives when they all began to search."""
+    since = Ticket.objects.first().since
     accept(*asked)
+    time.shift(timedelta(seconds=30))
     match = Match.objects.get()
     for user in asked[1:]:
         table.arrive(match.pk, user.pk, "tab")
     with transaction.atomic():
         dealing.stop_waiting(Match.objects.lock(match.pk))
+    return since
+
+
+def test_a_match_that_somebody_never_comes_to_marks_them_and_rates_nobody(asked, stood_up):
     assert (marked(), Entry.objects.count(), Entrant.objects.count()) == (asked[:1], 0, 0)
+
+
+def test_those_who_came_get_their_place_back_for_five_minutes(asked, stood_up, time):
+    assert [queueing.join(user, "classic").since for user in asked] == [timezone.now(), *[stood_up] * 3]
+    search_together(asked[1], asked[2])
+    assert queue.entrant_of(asked[1].pk).ticket.since == stood_up
+    assert queueing.join(asked[3], "joker").since == timezone.now()
+    time.shift(timedelta(minutes=5, seconds=1))
+    assert queueing.join(asked[3], "classic").since == timezone.now()
+
+
+def test_a_match_that_was_dealt_keeps_nobody_a_place(four, time):
+    play(four)
+    time.shift(timedelta(seconds=5))
+    assert queueing.join(four[0], "classic").since == timezone.now()
 
 
 def test_bans_begin_at_the_second_offence_grow_to_three_days_and_say_why(four):

@@ -82,6 +82,12 @@ def test_whoever_abandons_takes_a_full_loss_though_their_team_wins(four):
     assert Rating.objects.get(kind="pairs").value == 1480
 
 
+def test_their_history_too_shows_a_loss(four):
+    play(four, winner=0, abandoned=[0])
+    assert [user.results.get().outcome for user in four] == ["lost", "lost", "won", "lost"]
+    assert [user.tallies.get(rule_set="").streak for user in four[0::2]] == [0, 1]
+
+
 def test_a_partner_who_queued_alone_loses_half_and_a_chosen_one_all(time):
     assert changes(play(players(4, "a"), winner=1, abandoned=[0])) == [-20, 20, -10, 20]
     assert changes(play(players(4, "b"), winner=1, abandoned=[0], pairs=[0])) == [-20, 20, -20, 20]

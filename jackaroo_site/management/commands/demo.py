@@ -23,7 +23,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, players: int, sign_in: bool, **options: Any) -> None:
         call_command("migrate", verbosity=0)
-        if User.objects.registered().filter(is_simulated=False).exists():
+        if User.objects.filter(is_simulated=False).exists():
             raise CommandError("This site has real players. Set JACKAROO_DATA_DIR to an empty folder for a demo.")
         if User.objects.filter(is_simulated=True).exists():
             self.stdout.write("This site already has its simulated players.")

@@ -106,4 +106,5 @@ def _count(result: Result, *totals: Tally | Pairing) -> None:
 def _outcome(match: Match, seat: engine.Seat) -> Result.Outcome:
     if match.winner is None:
         return Result.Outcome.ABANDONED
-    return Result.Outcome.WON if match.winner == engine.team_of(seat) else Result.Outcome.LOST
+    won = match.winner == engine.team_of(seat) and not match.seats[seat].abandoned
+    return Result.Outcome.WON if won else Result.Outcome.LOST

@@ -52,7 +52,7 @@ def _answer() -> None:
 
 def _worth_keeping(review: "Review", facts: Sequence[Fact]) -> dict[str, Any]:
     """Every option is kept only for a graded move. What a bot played for a person is not that person's error."""
-    people = {fact["seat"] for fact in facts if fact.get("by") == "player"}
+    people = {fact["seat"] for fact in facts if fact.get("by") in {"player", "clock", "stand_in"}}
     own = [one for one in review["decisions"] if one["by"] == "player" or one["seat"] not in people]
     return {
         "method": review["version"],

@@ -70,17 +70,18 @@ def test_anyone_with_the_link_gets_a_review_that_is_small_and_names_nobody(clien
     assert not any(player.name.encode() in zlib.decompress(stored.packed) for player in match.seats.values())
 
 
-def test_what_a_bot_played_for_a_person_is_not_their_error(client):
+@pytest.mark.parametrize("own_moves", [0, 4])
+def test_what_a_bot_played_for_a_person_is_not_their_error(client, own_moves):
     match = Match.objects.get(code=reviewable())
     facts = match.record.facts
     moves = [fact for fact in facts if fact["type"] == "move"]
-    for move in moves[4:]:
+    for move in moves[own_moves:]:
         move["by"] = "clock"
     Record.objects.update(packed=Record.pack(facts))
     ask(client, match)
     reviews.work()
     found = state(client, match)
-    assert {*map(int, found["losses"]), *(error["version"] for error in found["errors"])} <= {2, 3, 4, 5}
+    assert {*map(int, found["losses"]), *(error["version"] for error in found["errors"])} <= {*range(2, 2 + own_moves)}
 
 
 def test_trying_again_shows_one_hand_and_has_a_verdict_on_every_move(client):

@@ -41,7 +41,7 @@ def test_no_page_answers_bad_input_with_a_server_error(db, bad):
     owner, failed = User.objects.get(username="Salem"), []
     for row in PAGES:
         for send, address, body, options in requests(row, bad):
-            address = re.sub(r"<(\w+)>", lambda name: str(values[name[1]]), address)
+            address = re.sub(r"<(\w+)>", lambda name: str(values.get(name[1], 1)), address)
             for user in [owner, None] if address.startswith("/accounts/") else [owner]:
                 cache.clear()
                 with transaction.atomic():

@@ -14,15 +14,20 @@ QUEUES = ("celery", "bots", "coach")
 PULSE_SECONDS = 5
 
 
-class _PromptConnection(Connection):
-    """Celery would wait longer and longer, up to half a minute, before it noticed that Redis was back."""
+class _HardyConnection(Connection):
+    def collect(self, socket_timeout: Any = None) -> None:
+        """Kombu would hand waiting countdowns back over the line that it has lost, and the error ends the worker."""
+        if channel := getattr(self, "_default_channel", None):
+            channel.do_restore = False
+        super().collect(socket_timeout)
 
     def ensure_connection(self, *args: Any, **options: Any) -> Any:
+        """Celery would wait longer and longer, up to half a minute, before it noticed that Redis was back."""
         return super().ensure_connection(*args, **options | {"interval_start": 1, "interval_step": 0})
 
 
 class _Messaging(AMQP):
-    Connection = _PromptConnection
+    Connection = _HardyConnection
 
 
 def new_app(*, set_as_current: bool) -> Celery:

@@ -84,7 +84,8 @@ def every_table_moves(crowd):
         *([pytest.param(["nginx"], 2, id="nginx")] if FULL else []),
     ],
 )
-def test_every_table_moves_again_after_kill_9_of(cluster, crowd, names, seconds):
+def test_every_table_moves_again_after_kill_9_of(cluster, backstage, crowd, names, seconds):
+    backstage.run(evening.leave_a_countdown)
     parts = [cluster.parts[name] for name in names]
     for part in parts:
         part.kill()
@@ -95,8 +96,11 @@ def test_every_table_moves_again_after_kill_9_of(cluster, crowd, names, seconds)
         part.launch()
     for part in parts:
         part.wait_until_ready()
+    if {"worker", "beat"} & set(names):  # Celery has no port: it is back when it has done something.
+        backstage.run(evening.wait_for_a_sweep)
     every_table_moves(crowd)
     eventually(lambda: answers(cluster.port, "/health"))
+    assert [name for name, part in cluster.parts.items() if not part.is_running] == []
 
 
 def test_tasks_that_are_delivered_twice_stop_no_table(backstage, crowd):
@@ -110,6 +114,7 @@ def test_an_upgrade_restarts_each_process_in_turn_and_stops_no_table(cluster, cr
         cluster.parts[name].stop()
         assert process.returncode == 0, f"{name} had to be killed"
         cluster.parts[name].start()
+    backstage.run(evening.wait_for_a_sweep)
     every_table_moves(crowd)
 
 

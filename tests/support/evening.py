@@ -2,20 +2,24 @@
 
 import hashlib
 import time
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.apps import apps
+from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
+from redis import Redis
 
 from accounts.models import User
 from games import engine, replaying
 from games.engine.notation import write_board
-from games.models import Match, Result
+from games.models import Match, Result, Sweep
 from games.services import changes, dealing
 from jackaroo_site.benchmarks.crowd import stage
 from leaderboard import elo
 from leaderboard.models import Conduct, Entry
 from leaderboard.services import stakes
+from tests.support.site import eventually
 from tests.support.tables import new_match
 
 
@@ -41,6 +45,18 @@ def seat_tables(count, turns_left):
 def set_clocks(seconds):
     """From each table's next turn."""
     Match.objects.live().update(turn_seconds=seconds)
+
+
+def leave_a_countdown():
+    """So that a worker is sure to be holding one."""
+    marker = time.monotonic_ns() % 2**31
+    changes.wake(0, marker, at=timezone.now() + timedelta(hours=1))
+    with Redis.from_url(settings.REDIS_URL) as redis:
+        eventually(lambda: any(b"(0, %d)" % marker in task for task in redis.hvals("unacked")))
+
+
+def wait_for_a_sweep():
+    eventually(Sweep.objects.filter(ran_at__gt=timezone.now()).exists, seconds=90)
 
 
 def repeat_tasks(seconds):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from accounts.models import Block
@@ -29,12 +29,6 @@ def searching() -> QuerySet[Entrant]:
 def searching_counts() -> dict[str, int]:
     """Players, by rule set. One with nobody is left out."""
     return dict(searching().values_list("ticket__rule_set").annotate(Count("pk")))
-
-
-def longest_wait() -> float:
-    """In seconds, among those who are searching now."""
-    since = searching().aggregate(first=Min("ticket__since"))["first"]
-    return (timezone.now() - since).total_seconds() if since else 0.0
 
 
 def search_counts_from(user_id: int, rule_set: str) -> datetime:

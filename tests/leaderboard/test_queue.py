@@ -90,7 +90,7 @@ def test_rule_sets_do_not_mix_and_each_counts_its_own(four, time):
     search(*four[:3])
     search(four[3], rule_set="joker")
     run_queue(time, 4, *four)
-    assert (ReadyCheck.objects.count(), queue.longest_wait()) == (0, 4)
+    assert not ReadyCheck.objects.exists()
     assert queue.searching_counts() == {"classic": 3, "joker": 1}
 
 

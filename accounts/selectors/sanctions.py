@@ -34,19 +34,9 @@ def lockout(user_id: int) -> Sanction | None:
     return in_force(user_id, Sanction.LOCKOUTS).first()
 
 
-def ranked_bar(user_id: int) -> Sanction | None:
-    """Whatever keeps this player from ranked play, a suspension or a ban included."""
-    return in_force(user_id, NO_RANKED).first()
-
-
 def check(user_id: int, kinds: Collection[str]) -> None:
     if sanction := in_force(user_id, kinds).first():
         raise Sanctioned(sanction)
-
-
-def users_under(kinds: Collection[str]) -> QuerySet[Sanction, int]:
-    """Ids, for use as a subquery."""
-    return Sanction.objects.in_force().filter(kind__in=kinds, user__isnull=False).values_list("user_id", flat=True)
 
 
 def explain(sanction: Sanction) -> str:

@@ -112,7 +112,9 @@ class JsonConsumer(AsyncWebsocketConsumer):
             logger.exception("A socket message could not be handled")
             await self.hang_up(CLOSE_FAULT)
 
-    async def send(self, text_data: str | None = None, bytes_data: bytes | None = None, close: bool = False) -> None:
+    async def send(  # type: ignore[override]  # As Channels' own, which differs from that of its base.
+        self, text_data: str | None = None, bytes_data: bytes | None = None, close: bool = False
+    ) -> None:
         # Daphne raises once the browser has begun to close, before telling us. The fault would skip `disconnect`.
         with suppress(Disconnected):
             await super().send(text_data, bytes_data, close)

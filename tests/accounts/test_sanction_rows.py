@@ -1,10 +1,12 @@
 from datetime import timedelta
 
+import pytest
+
 import time_machine
 from django.utils import timezone
 
 from accounts.models import Mark, Sanction, User
-from accounts.selectors.sanctions import ranked_bar
+from accounts.selectors.sanctions import NO_RANKED, Sanctioned, check
 from accounts.services import sanctions
 from tests.support.people import new_user
 
@@ -17,10 +19,12 @@ def test_spellings_of_one_inbox_share_a_hash_and_other_inboxes_do_not():
 def test_the_bar_that_lasts_longest_is_the_one_that_is_told(db):
     user = new_user("Rashid")
     sanctions.impose(user, "mute", "Insults")
-    assert ranked_bar(user.pk) is None
-    week = sanctions.impose(user, "bar", "Boosting", lasts=timedelta(days=7))
+    check(user.pk, NO_RANKED)
+    sanctions.impose(user, "bar", "Boosting", lasts=timedelta(days=7))
     sanctions.impose(user, "suspend", "Threats", lasts=timedelta(days=1))
-    assert ranked_bar(user.pk) == week
+    with pytest.raises(Sanctioned) as refused:
+        check(user.pk, NO_RANKED)
+    assert "Boosting" in refused.value.message
 
 
 def test_lifting_a_change_of_name_gives_the_name_back(db):

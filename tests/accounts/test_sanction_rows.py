@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-
 import time_machine
 from django.utils import timezone
 

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.services import overdue, reviews, sweep, thinking
+from games.services import endings, overdue, reviews, sweep, thinking
 
 
 @shared_task(name="games.attend")
@@ -28,3 +28,8 @@ def run_sweep() -> None:
 @shared_task(name="games.review")
 def review() -> None:
     reviews.work()
+
+
+@shared_task(name="games.tidy")
+def tidy() -> None:
+    endings.forget_undealt()

@@ -19,6 +19,7 @@ FIRST_ARRIVAL_WAIT = timedelta(seconds=10)
 HOST_GRACE = timedelta(minutes=5)
 ROOM_LASTS = timedelta(days=1)
 PATIENCE = timedelta(days=30)  # Of a paused or clockless game.
+UNDEALT_KEPT = timedelta(days=7)
 SHORT_CODE_LASTS = timedelta(hours=2)
 
 RANKED_ARRIVAL_WAIT = timedelta(seconds=30)

@@ -94,6 +94,7 @@ class Match(models.Model):
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="match_due"),
             models.Index(fields=["kind", "-created_at"], condition=Q(ended_at=None), name="match_live"),
             models.Index(fields=["opened_from"], condition=Q(ended_at=None), name="match_live_by_address"),
+            models.Index(fields=["ended_at"], condition=Q(ended_at__isnull=False), name="match_ended"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["pool"], condition=~Q(pool=""), name="one_waiting_table_a_pool"),

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from games import engine
+from games import engine, timing
 from games.models import Match, Record
 from games.services.changes import store
 from games.signals import match_finished
@@ -23,3 +23,11 @@ def end(match: Match, *, winner: engine.Team | None, events: Sequence[engine.Eve
         match.turns.all().delete()
     store(match, events, also=["status", "winner", "resigned", "paused_at", "ended_at", "opened_from", "pool"])
     match_finished.send(Match, match=match)
+
+
+def forget_undealt() -> None:
+    """A table that everyone left before the deal is in nobody's history."""
+    long_ago = timezone.now() - timing.UNDEALT_KEPT
+    undealt = Match.objects.filter(status=Match.Status.ABANDONED, started_at=None)
+    # The window keeps this to a short stretch of the index.
+    undealt.filter(ended_at__range=(long_ago - timing.UNDEALT_KEPT, long_ago)).delete()

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.refusals import NotAllowed
-from accounts.selectors.blocks import blocked_ids
+from accounts.selectors.blocks import blocked_ids, either_blocks
 from games import engine, timing
 from games.models import Match, Player
 from games.refusals import SeatTaken
@@ -23,6 +23,8 @@ def join(match_id: int, user: User, *, address: str = "") -> Match:
     player = previous.player_for(user.pk)
     if not (player and previous.ended_at):
         raise NotAllowed(_("Only the players of a match that has ended can ask for a rematch."))
+    if previous.kind == Match.Kind.PUBLIC and previous.turn_seconds and _has_fallen_out(previous, player):
+        return seating.play_now(user, previous.rules, previous.turn_seconds, address=address)
     match = Match.objects.select_for_update().filter(rematch_of=previous).first()
     if match and match.ended_at:  # That one came and went without this player.
         Match.objects.filter(pk=match.pk).update(rematch_of=None)
@@ -57,6 +59,12 @@ def _open(previous: Match, user: User, address: str) -> Match:
     )
     short_codes.pass_on(previous, match)
     return match
+
+
+def _has_fallen_out(match: Match, player: Player) -> bool:
+    """Strangers with a block between them are not made partners again."""
+    partner = match.seats.get(engine.partner_of(player.seat))
+    return bool(partner and partner.user_id and player.user_id and either_blocks(partner.user_id, player.user_id))
 
 
 def _take_back(match: Match, host: User) -> None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.quotas import Quota
 from accounts.refusals import NotAllowed
 from accounts.selectors.blocks import blocked_ids, estranged_ids
 from games import engine, timing
@@ -21,11 +22,15 @@ from games.services import dealing
 from games.services.changes import store
 
 MOST_TABLES = 20  # In progress, for one player.
+MOST_SITTINGS = 300  # In an hour, however soon each is left.
 COUNTED_FOR = timedelta(days=1)  # Clockless games that a family never finished stay in progress for a month.
+HOUR = timedelta(hours=1)
 
 
 def check_address(address: str) -> None:
-    if tables.empty_tables_opened_from(address) >= settings.JACKAROO_EMPTY_TABLES_PER_ADDRESS:
+    most = settings.JACKAROO_EMPTY_TABLES_PER_ADDRESS
+    # A script that leaves each table as it opens it never has an empty one, so openings are counted too.
+    if tables.empty_tables_opened_from(address) >= most or not Quota("tables", 20 * most, HOUR).spend(address):
         raise TooManyTables(_("Too many tables have been opened from your network. Try again in a few minutes."))
 
 
@@ -112,7 +117,7 @@ def check_room(user: User, address: str) -> None:
     """A known player's first table is always allowed, so that a neighbour's script cannot shut them out."""
     lock_user(user)
     playing = tables.in_progress(user).filter(created_at__gt=timezone.now() - COUNTED_FOR).count()
-    if playing >= MOST_TABLES:
+    if playing >= MOST_TABLES or not Quota("sittings", MOST_SITTINGS, HOUR).spend(user.pk):
         raise TooManyTables
     if playing and address:
         check_address(address)

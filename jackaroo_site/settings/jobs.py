@@ -16,5 +16,6 @@ CELERY_BEAT_SCHEDULE = {
     "reviews": {"task": "games.review", "schedule": 5.0, "options": {"queue": "coach", "expires": 10}},
     "enforce sanctions": {"task": "moderation.enforce", "schedule": 1.0, "options": {"expires": 2}},
     "tidy moderation": {"task": "moderation.tidy", "schedule": 3600.0, "options": {"expires": 600}},
+    "tidy tables": {"task": "games.tidy", "schedule": 3600.0, "options": {"expires": 600}},
     "tidy accounts": {"task": "accounts.tidy", "schedule": 3600.0, "options": {"expires": 600}},
 }

@@ -9,7 +9,7 @@ from games import commitment, engine
 from games.models import Match
 from games.refusals import SeatTaken, TooManyTables
 from games.selectors import messages
-from games.services import dealing, presence, rematches, seating
+from games.services import dealing, endings, presence, rematches, seating
 from tests.support.people import new_user
 from tests.support.tables import fresh, new_match, win
 
@@ -72,6 +72,29 @@ def test_a_guest_who_has_just_become_an_account_in_another_tab_is_refused_polite
         play_now(users[0])
 
 
+def test_opening_and_leaving_in_a_loop_is_refused_and_its_tables_are_forgotten(clock, monkeypatch, users):
+    monkeypatch.setattr(seating, "MOST_SITTINGS", 3)
+    played = win(new_match())
+    for _ in range(3):
+        presence.leave(play_now(users[0]).pk, users[0].pk)
+    with pytest.raises(TooManyTables):
+        play_now(users[0])
+
+    for days, left in ((6, 4), (2, 1)):
+        clock.skip(days * 86_400)
+        endings.forget_undealt()
+        assert Match.objects.count() == left
+    assert Match.objects.get() == played
+
+
+def test_a_script_that_is_a_new_guest_each_time_is_refused_too(settings, db):
+    settings.JACKAROO_EMPTY_TABLES_PER_ADDRESS = 1
+    for _ in range(20):
+        seating.check_address("script")
+    with pytest.raises(TooManyTables):
+        seating.check_address("script")
+
+
 def test_a_crowd_behind_one_address_meets_no_limit_but_a_script_does(settings, users):
     settings.JACKAROO_EMPTY_TABLES_PER_ADDRESS = 2
     for user in users:
@@ -105,6 +128,15 @@ def test_whoever_the_host_has_since_blocked_has_no_seat_at_the_rematch(users, ho
     with pytest.raises(SeatTaken):
         rematches.join(match.pk, pest)
     assert (fresh(again).host, sitters(again)) == (host, [host, friend, None])
+
+
+def test_a_stranger_who_has_blocked_their_partner_plays_again_at_another_table(users):
+    match = win(new_match(*users[:4]))
+    Block.objects.create(blocker=users[0], blocked=users[2])
+    for user in (users[0], users[2]):
+        table = rematches.join(match.pk, user)
+    assert sitters(table) == [users[0], users[2]]
+    assert list(fresh(table).seats) == [0, 1]
 
 
 def test_a_rematch_of_a_ranked_match_is_not_rated(users):

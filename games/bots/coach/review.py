@@ -82,8 +82,8 @@ def _graph(rules: RuleSet, turns: list[Turn]) -> list[Point]:
 
 
 def _player(seat: Seat, turns: list[Turn], decisions: list[Decision]) -> Player:
-    """Where a person made any move at a seat, what a bot played for them is left out."""
-    human = any(turn.seat == seat and turn.move.get("by") == BY_THE_PLAYER for turn in turns)
+    """What a bot played for a person is left out, even if that was every move."""
+    human = any(turn.seat == seat and turn.move.get("by") in {BY_THE_PLAYER, "clock", "stand_in"} for turn in turns)
     own = [one for one in decisions if one["seat"] == seat and (one["by"] == BY_THE_PLAYER or not human)]
     return Player(
         choices=len(own),

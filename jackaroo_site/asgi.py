@@ -9,6 +9,7 @@ from django.core.asgi import get_asgi_application
 from servestatic import ServeStaticASGI
 
 from jackaroo_site import assets
+from jackaroo_site.operations.door import Door
 
 pages: Any = get_asgi_application()
 
@@ -21,5 +22,5 @@ if settings.DEBUG:
 else:
     pages = ServeStaticASGI(pages, root=assets.build(), prefix=settings.STATIC_URL, immutable_file_test=".")
 
-sockets = AllowedHostsOriginValidator(AuthMiddlewareStack(URLRouter(socket_routes)))
+sockets = AllowedHostsOriginValidator(Door(AuthMiddlewareStack(URLRouter(socket_routes))))
 application = Watched(ProtocolTypeRouter({"http": pages, "websocket": sockets}))

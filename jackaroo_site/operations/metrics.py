@@ -14,7 +14,7 @@ from games import timing
 from games.models import Match, Process, Sweep
 from games.services.watch import MOVE_BUCKETS
 from jackaroo_site.operations import health
-from leaderboard.models import Entrant, Stake
+from leaderboard.models import Entrant, Rating, Stake
 
 LATE = timedelta(seconds=2)  # The sweep may take a second to find a turn, and a bot must think.
 
@@ -58,7 +58,7 @@ def _ranked_queue() -> Iterator[Metric]:
     searching = Entrant.objects.filter(ticket__isnull=False, ticket__invited=None)
     queue = searching.aggregate(players=Count("pk"), since=Min("ticket__since"))
     longest = (timezone.now() - queue["since"]).total_seconds() if queue["since"] else 0
-    waited = Stake.objects.filter(match__ended_at=None, rating__user__isnull=False).aggregate(mean=Avg("waited"))
+    waited = Stake.objects.filter(match__ended_at=None, rating__kind=Rating.Kind.PLAYER).aggregate(mean=Avg("waited"))
     yield GaugeMetricFamily("jackaroo_queue_players", "Players in the ranked queue", queue["players"])
     yield GaugeMetricFamily("jackaroo_queue_longest_wait_seconds", "The longest wait among them so far", longest)
     about = "The mean wait of those who are now in ranked matches"

@@ -108,7 +108,7 @@ def test_tasks_that_are_delivered_twice_stop_no_table(backstage, crowd):
     every_table_moves(crowd)
 
 
-def test_an_upgrade_restarts_each_process_in_turn_and_stops_no_table(cluster, crowd):
+def test_an_upgrade_restarts_each_process_in_turn_and_stops_no_table(cluster, backstage, crowd):
     for name in ["web-1", "web-2", "worker", "thinker", "beat"] if FULL else ["web-1", "web-2", "worker"]:
         process = cluster.parts[name].process
         cluster.parts[name].stop()
@@ -120,7 +120,9 @@ def test_an_upgrade_restarts_each_process_in_turn_and_stops_no_table(cluster, cr
 
 def test_every_game_finishes_with_no_move_lost_or_doubled_and_nobody_penalised(backstage, crowd):
     crowd.play(0)
-    assert crowd.wait_until(lambda table: table.winner is not None, 240)
+    while playing := {table: table.version for table in crowd.tables if table.winner is None}:
+        moved = crowd.wait_until(lambda table: table.winner is not None or table.version > playing[table], PATIENCE)
+        assert moved, [table.seen for table, version in playing.items() if table.version == version]
     assert crowd.tally.reconnections >= sum(len(table.seen) for table in crowd.tables)
     for table in crowd.tables:
         backstage.run(evening.audit, table.seating.code, table.boards, table.tapped)

@@ -1,0 +1,42 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from jackaroo_site.operations import door
+
+
+async def crowd_at_the_door():
+    """Six knock together, and the fifth gives up. Gives who was in before and after the first was sent a message."""
+    inside, may_speak, lines = [], asyncio.Event(), [asyncio.Queue() for _ in range(6)]
+
+    async def application(scope, receive, send):
+        assert await receive() == {"type": "websocket.connect"}
+        inside.append(scope["number"])
+        await send({"type": "websocket.accept"})
+        if scope["number"] == 0:
+            await may_speak.wait()
+            await send({"type": "websocket.send", "text": "view"})
+        await receive()
+
+    async def settle():
+        for _ in range(20):
+            await asyncio.sleep(0)
+        return list(inside)
+
+    entrance, sockets = door.Door(application), []
+    for number, line in enumerate(lines):
+        line.put_nowait({"type": "websocket.connect"})
+        sockets.append(asyncio.create_task(entrance({"number": number}, line.get, asyncio.Queue().put)))
+    lines[4].put_nowait({"type": "websocket.disconnect"})
+    before = await settle()
+    may_speak.set()
+    after = await settle()
+    for line in lines:
+        line.put_nowait({"type": "websocket.disconnect"})
+    await asyncio.gather(*sockets)
+    return before, after
+
+
+def test_sockets_come_in_four_at_a_time_and_one_that_has_given_up_costs_nothing(monkeypatch):
+    monkeypatch.setattr(door, "LONGEST_SECONDS", 600)
+    with ThreadPoolExecutor() as thread:  # Playwright may have left a loop running in this one.
+        assert thread.submit(asyncio.run, crowd_at_the_door()).result() == ([0, 1, 2, 3], [0, 1, 2, 3, 5])

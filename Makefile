@@ -18,7 +18,7 @@ faults: .venv/.development
 	FAULTS=full $(BIN)/pytest tests/cluster/test_faults.py -s $(ARGS)
 
 test: .venv/.development node_modules/.installed
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 check: .venv/.development node_modules/.installed
 	$(BIN)/ruff check .

@@ -172,13 +172,15 @@ def test_a_round_and_a_move_can_be_chosen_from_the_panels(open_replay):
 
 @pytest.mark.parametrize("language", ["en", "ar"])
 def test_the_replay_fits_any_screen_and_suits_a_screen_reader(open_replay, language):
-    page = open_replay("abandoned", "?at=40", language=language)
+    page = open_replay("complex", "?at=40", language=language)  # The longest name in the bar.
     assert accessibility_violations(page) == []
     assert "40" in page.get_by_role("slider").get_attribute("aria-valuetext")
     for width, height in [(320, 568), (390, 844), (844, 390), (1024, 768), (1440, 900)]:
         page.set_viewport_size({"width": width, "height": height})
         for part in page.locator("#board, #open-hands, .transport > *, .bar-button:visible").all():
             expect(part).to_be_in_viewport(ratio=0.99)
+        # A phone widens its viewport around whatever sticks out, so the check above cannot see that.
+        assert page.evaluate("document.documentElement.scrollWidth") == width
     assert accessibility_violations(page) == []
 
 

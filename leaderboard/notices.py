@@ -5,10 +5,12 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.durations import wait_in_words
 from accounts.models import Notification
 from accounts.notifications import Action, Kind, naming_sender, register
 from games.wording import RULE_SET_NAMES
 from leaderboard import wording
+from leaderboard.models import Rating
 
 
 def _invitation(note: Notification) -> str:
@@ -25,7 +27,7 @@ def _answers(note: Notification) -> list[Action]:
 
 def _penalty(note: Notification) -> str:
     if seconds := note.data["seconds"]:
-        length = wording.duration(timedelta(seconds=seconds))
+        length = wait_in_words(timedelta(seconds=seconds))
         outcome = _("As it has happened before, you cannot queue for %(time)s.") % {"time": length}
     else:
         outcome = _("If it happens again, you will have to wait before you can queue.")
@@ -42,7 +44,11 @@ def _correction(note: Notification) -> str:
 
 
 def _trophy(note: Notification) -> str:
-    return _("%(season)s is over, and you have won a trophy: place %(place)d in %(rules)s.") % {
+    if note.data["ladder"] == Rating.Kind.PAIR:
+        sentence = _("%(season)s is over, and your pair has won a trophy: place %(place)d in %(rules)s.")
+    else:
+        sentence = _("%(season)s is over, and you have won a trophy: place %(place)d in %(rules)s.")
+    return sentence % {
         "season": wording.season_name(note.data["season"]),
         "place": note.data["place"],
         "rules": RULE_SET_NAMES[note.data["rule_set"]],

@@ -1,8 +1,6 @@
 """Ranked play's values in the reader's words."""
 
-from datetime import timedelta
-
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 OFFENCES = {
@@ -22,14 +20,3 @@ DROPS = {
 def season_name(season: int) -> str:
     year, quarter = divmod(season, 10)
     return gettext("Season %(quarter)d of %(year)d") % {"quarter": quarter, "year": year}
-
-
-def duration(length: timedelta) -> str:
-    """Rounded up, so that whoever comes back after this long is not turned away again."""
-    minutes = -(-length // timedelta(minutes=1))
-    hours = -(-minutes // 60)
-    if minutes < 120:
-        return ngettext("%(count)d minute", "%(count)d minutes", minutes) % {"count": minutes}
-    if hours < 48 or hours % 24:
-        return ngettext("%(count)d hour", "%(count)d hours", hours) % {"count": hours}
-    return ngettext("%(count)d day", "%(count)d days", hours // 24) % {"count": hours // 24}

@@ -1,13 +1,12 @@
 """What a player may not do just now, why, and until when."""
 
 from collections.abc import Collection
-from datetime import timedelta
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
+from accounts.durations import wait_in_words
 from accounts.models.sanction import Sanction
 from accounts.refusals import NotAllowed
 
@@ -50,6 +49,5 @@ def explain(sanction: Sanction) -> str:
 
 
 def time_left(sanction: Sanction) -> str:
-    """Rounded up, so that the last minute does not read as none."""
     assert sanction.ends_at
-    return timeuntil(sanction.ends_at + timedelta(seconds=59.9), timezone.now())
+    return wait_in_words(sanction.ends_at - timezone.now())

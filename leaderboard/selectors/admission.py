@@ -5,6 +5,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.durations import wait_in_words
 from accounts.models import User
 from accounts.refusals import NotAllowed
 from accounts.selectors import sanctions
@@ -30,5 +31,5 @@ def check(user: User) -> None:
     sanctions.check(user.pk, sanctions.NO_RANKED)
     conduct = Conduct.objects.filter(user=user).first()
     if conduct and (left := conduct.ban_left):
-        wait = _("As it has happened before, you cannot queue for %(time)s.") % {"time": wording.duration(left)}
+        wait = _("As it has happened before, you cannot queue for %(time)s.") % {"time": wait_in_words(left)}
         raise QueueBan(f"{wording.OFFENCES[conduct.offence]} {wait}")

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from leaderboard import chart, elo, quarters, tiers, wording
+from leaderboard import chart, elo, quarters, tiers
 from leaderboard.elo import Skill
 
 
@@ -41,8 +41,3 @@ def test_a_chart_keeps_inside_its_frame(values):
     points = [tuple(map(int, point.split(","))) for point in chart.plot(values).line.split()]
     assert (points[0][0], points[-1][0]) == (chart.LEFT, chart.RIGHT)
     assert all(chart.TOP <= y <= chart.BOTTOM for _, y in points)
-
-
-def test_a_wait_is_never_told_as_shorter_than_it_is():
-    lengths = [timedelta(seconds=1), timedelta(minutes=9, seconds=1), timedelta(hours=49), timedelta(days=3)]
-    assert list(map(wording.duration, lengths)) == ["1 minute", "10 minutes", "49 hours", "3 days"]

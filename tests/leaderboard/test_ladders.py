@@ -134,6 +134,14 @@ def test_a_season_closes_once_keeps_its_table_and_gives_trophies_while_ratings_c
     assert names(client, f"?season={SEASON}") == ["Former player", "Player2", "Player1"]
 
 
+def test_a_pairs_trophy_is_told_apart_from_a_players_own(four, time):
+    time.move_to(NEXT_SEASON - timedelta(days=1))
+    veteran(four[0], 1700)
+    veteran(four[0], 1700, partner=four[1])
+    seasons.close(SEASON)
+    assert sorted("your pair" in entry.text for entry in inbox(four[0].pk)) == [False, True]
+
+
 def test_a_correction_leaves_a_past_season_as_it_was(four, time):
     old = play(four)
     time.move_to(NEXT_SEASON)

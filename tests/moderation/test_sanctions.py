@@ -31,7 +31,7 @@ def test_a_mute_stops_phrases_too_says_why_and_expires_by_itself(rude):
     shell("rashid", "mute", "--reason", "Insults", "--for", "٢h")
     with pytest.raises(Sanctioned) as refusal:
         chat.say(match.pk, rude.pk, phrase="hello")
-    assert all(part in refusal.value.message for part in ("muted", "Insults", "2\xa0hours"))
+    assert all(part in refusal.value.message for part in ("muted", "Insults", "2 hours"))
     with time_machine.travel(timezone.now() + timedelta(hours=2)):
         chat.say(match.pk, rude.pk, phrase="hello")
     assert match.chat.count() == 1

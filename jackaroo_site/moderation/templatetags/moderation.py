@@ -9,9 +9,10 @@ from django.utils.translation import pgettext
 from accounts.selectors.sanctions import time_left
 from games.models import Match
 from games.phrases import EMOJI, PHRASES
-from jackaroo_site.moderation.models import Notice
+from jackaroo_site.moderation.models import Entry, Notice, Verb
 from jackaroo_site.moderation.models.case import REPORTABLE
 from jackaroo_site.moderation.services import retention
+from jackaroo_site.moderation.services.roles import Role
 
 register = template.Library()
 register.filter(time_left)
@@ -47,6 +48,11 @@ def page(changelist: ChangeList, step: int) -> str:
 @register.filter
 def said(line: dict[str, Any]) -> object:
     return line["text"] or {**PHRASES, **EMOJI}.get(line["phrase"], line["phrase"])
+
+
+@register.filter
+def detail_in_words(entry: Entry) -> object:
+    return Role(entry.detail).label if entry.verb == Verb.APPOINT else entry.detail
 
 
 @register.filter

@@ -14,6 +14,9 @@ from jackaroo_site.cluster.stores import PostgreSQL
 for _name in [name for name in os.environ if name.startswith(("JACKAROO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL"))]:
     del os.environ[_name]
 
+# The tests start a hundred processes, which should not each compile the site again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 _folder = Path(tempfile.mkdtemp(prefix="jackaroo-tests-"))
 _folder.chmod(0o711)
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)

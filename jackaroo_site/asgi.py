@@ -9,11 +9,11 @@ from django.core.asgi import get_asgi_application
 from servestatic import ServeStaticASGI
 
 from jackaroo_site import assets
-from jackaroo_site.operations.door import Door
 
 pages: Any = get_asgi_application()
 
 # These import models, so Django must be set up.
+from jackaroo_site.operations.door import Door  # noqa: E402
 from jackaroo_site.operations.probes import Watched  # noqa: E402
 from jackaroo_site.routing import socket_routes  # noqa: E402
 

@@ -36,6 +36,11 @@ def note_sweep() -> None:
     last.save()
 
 
+def note_outage() -> None:
+    """One that no silence shows, as when players are kept waiting to connect."""
+    Sweep.objects.update(recovered_at=timezone.now())
+
+
 def note_process(name: str, figures: dict[str, Any]) -> None:
     now = timezone.now()
     steady = Process.objects.filter(name=name, lost_at=None, seen_at__gte=now - timing.OUTAGE)

@@ -39,6 +39,7 @@ class Watch:
         self.sockets: Counter[str] = Counter()
         self.listeners: set[Listener] = set()
         self.departures: set[tuple[int, int | None, str]] = set()  # Those that could not be stored at the time.
+        self.has_kept_waiting = False  # A new socket, since the last tick.
         self._moves, self._move_seconds = [0] * (len(MOVE_BUCKETS) + 1), 0.0
         self._revisions: dict[int, int] = {}
         self._vouched_at = float("-inf")
@@ -100,6 +101,9 @@ class Watch:
             await layer.send(self._channel, {"type": "echo"})
             await self._echo.wait()
         figures = {"sockets": dict(self.sockets), "moves": list(self._moves), "move_seconds": self._move_seconds}
+        if self.has_kept_waiting:
+            self.has_kept_waiting = False
+            await in_database(outages.note_outage)
         await in_database(_note_process, self.name, figures)
         self._vouched_at = time.monotonic()
 

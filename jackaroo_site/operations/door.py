@@ -5,10 +5,14 @@ tried again, and the moves of those already in would wait behind them all.
 """
 
 import asyncio
+import time
 from typing import Any
+
+from games.services.watch import watch
 
 AT_ONCE = 4
 LONGEST_SECONDS = 1  # One that is stuck, as on a locked row, holds up the rest for no longer.
+PATIENCE_SECONDS = 2  # While sockets wait longer than this, the outage is not over.
 
 
 class Door:
@@ -19,10 +23,13 @@ class Door:
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         unread = [await receive()]  # Always `websocket.connect`. All that can follow it now is the client giving up.
         giving_up = asyncio.ensure_future(receive())
+        knocked_at = time.monotonic()
         try:
             await self._room.acquire()
         finally:
             has_given_up = not giving_up.cancel()
+        if time.monotonic() - knocked_at > PATIENCE_SECONDS:
+            watch.has_kept_waiting = True
         holding = True
 
         def let_the_next_in() -> None:

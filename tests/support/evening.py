@@ -60,12 +60,14 @@ def wait_for_a_sweep():
 
 
 def repeat_tasks(seconds):
-    """Deliver again, twice, the tasks of each table's present and last change."""
-    end = time.monotonic() + seconds
+    """Deliver again the task of each change, on time and too late."""
+    end, repeated = time.monotonic() + seconds, {}
     while time.monotonic() < end:
         for match in Match.objects.live():
-            for revision in [match.revision, match.revision - 1] * 2:
-                changes.wake(match.pk, revision, at=match.due_at)
+            if repeated.get(match.pk) != match.revision:
+                repeated[match.pk] = match.revision
+                for revision in (match.revision, match.revision, match.revision - 1):
+                    changes.wake(match.pk, revision, at=match.due_at)
         time.sleep(0.2)
 
 

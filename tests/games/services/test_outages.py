@@ -101,6 +101,13 @@ def test_a_process_that_was_deaf_for_a_while_gives_the_time_back(run, match):
     assert not has_moved(match)
 
 
+def test_being_kept_waiting_to_connect_costs_no_turn(run, match):
+    run(20, "a", "b")
+    outages.note_outage()
+    run(25, "a", "b")
+    assert not has_moved(match)
+
+
 def test_a_new_process_is_no_outage(run, match):
     run(20, "a", "b")
     run(6, "a", "b", "c")

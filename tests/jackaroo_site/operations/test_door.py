@@ -38,5 +38,8 @@ async def crowd_at_the_door():
 
 def test_sockets_come_in_four_at_a_time_and_one_that_has_given_up_costs_nothing(monkeypatch):
     monkeypatch.setattr(door, "LONGEST_SECONDS", 600)
+    monkeypatch.setattr(door, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(door.watch, "has_kept_waiting", False)
     with ThreadPoolExecutor() as thread:  # Playwright may have left a loop running in this one.
         assert thread.submit(asyncio.run, crowd_at_the_door()).result() == ([0, 1, 2, 3], [0, 1, 2, 3, 5])
+    assert door.watch.has_kept_waiting

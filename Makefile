@@ -17,8 +17,9 @@ setup: .venv/.development
 faults: .venv/.development
 	FAULTS=full $(BIN)/pytest tests/cluster/test_faults.py -s $(ARGS)
 
+# Three workers, since the tests that start servers spend much of their time waiting.
 test: .venv/.development node_modules/.installed
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 check: .venv/.development node_modules/.installed
 	$(BIN)/ruff check .

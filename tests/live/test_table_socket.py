@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support.site import PATIENCE, eventually
-from tests.support.tables import arrange
+from tests.support.tables import arrange, call_off_all
 from tests.support.visitor import Visitor
 
 CHOICE = ("5,20/30/45/60", "2H 3S 6D 9C")
@@ -13,7 +13,8 @@ CHOICE = ("5,20/30/45/60", "2H 3S 6D 9C")
 
 @pytest.fixture
 def player(site):
-    return Visitor(site.url)
+    yield Visitor(site.url)
+    site.run(call_off_all)  # Or instant bots would play out every table that a test has left.
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.services.guests import create_guest
@@ -12,7 +13,7 @@ from games.bots import LEVELS
 from games.engine.notation import read_board
 from games.models import Match
 from games.refusals import StaleVersion
-from games.services import changes, dealing, seating, turns
+from games.services import changes, dealing, endings, seating, turns
 
 
 def new_match(*users, rules=engine.CLASSIC, kind=Match.Kind.PUBLIC, seed=1, turn_seconds=25, **options):
@@ -63,6 +64,13 @@ def play_well(code):
     while (match := Match.objects.get(code=code)).is_playing:
         with suppress(StaleVersion):
             play_turn(match, LEVELS["medium"](engine.seat_view(match.state, match.state.turn)))
+
+
+def call_off_all():
+    for match in Match.objects.live():
+        with transaction.atomic():
+            if not (locked := Match.objects.lock(match.pk)).ended_at:
+                endings.end(locked, winner=None, void=True)
 
 
 def win(match, team=0):

@@ -55,7 +55,9 @@ def run(options: dict[str, Any], say: Say) -> dict[str, float]:
             bots = [_timed(bot, times.setdefault(label, [])) for label, bot in pairing]
             deals = _shufflers((options["games"] + 1) // 2, options["seed"])
             pairs = []
-            for shuffler in (bar := tqdm(deals, desc=f"{name}: {first} against {second}", unit="pair", leave=False)):
+            for shuffler in (
+                bar := tqdm(deals, desc=f"{name}: {first} against {second}", unit="pair", leave=False, disable=None)
+            ):
                 pairs.append(paired_wins(rules, shuffler, *bots))
                 bar.set_postfix(won=f"{sum(pairs)}/{2 * len(pairs)}", refresh=False)
             rate, low, high = win_rate(pairs)
@@ -108,7 +110,9 @@ def _calibration(rules: RuleSet, games: int, seed: int, say: Say) -> float:
     """The widest gap, in points, between the mean chance in a tenth and how often the team then won."""
     tenths: list[list[tuple[float, bool]]] = [[] for _ in range(10)]
     outcomes = self_play(rules, _shufflers(games, seed))
-    for outcome in tqdm(outcomes, total=games, desc=f"{rules.name}: calibration", unit="game", leave=False):
+    for outcome in tqdm(
+        outcomes, total=games, desc=f"{rules.name}: calibration", unit="game", leave=False, disable=None
+    ):
         for chance in round_chances(rules, list(turns_of(outcome.facts())))[:-1]:
             for team, its in enumerate((chance, 1 - chance)):
                 tenths[min(9, int(10 * its))].append((its, outcome.winner == team))

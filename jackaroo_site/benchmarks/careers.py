@@ -34,7 +34,7 @@ def main() -> None:
         connection.cursor().execute("ANALYZE")
     times: dict[str, tuple[list[float], ...]] = {page: ([], []) for page in careers[0]}
     # In turn, so that a busy moment on the machine slows both careers alike.
-    for _ in tqdm(range(requests), desc="pages", leave=False):
+    for _ in tqdm(range(requests), desc="pages", leave=False, disable=None):
         for page, samples in times.items():
             for pages, taken in zip(careers, samples, strict=True):
                 taken.append(_milliseconds(*pages[page]))
@@ -47,7 +47,7 @@ def bytes_per_round(rounds: int, chance: random.Random) -> int:
     players = [User.objects.create_user(f"Player {seat}") for seat in engine.SEATS]
     random_match(players, engine.CLASSIC, chance)  # A table's first row takes a whole page, and each index another.
     rule_sets, before = list(engine.RULE_SETS.values()), _database_bytes()
-    for number in tqdm(range(rounds), desc="rounds", leave=False):
+    for number in tqdm(range(rounds), desc="rounds", leave=False, disable=None):
         random_match(players, rule_sets[number % len(rule_sets)], chance)
     return (_database_bytes() - before) // rounds
 
@@ -91,7 +91,7 @@ def career(name: str, size: int, chance: random.Random) -> User:
         for _ in range(size)
     )
     players, rows = [], []
-    for match in tqdm(matches, desc=f"{size:,} matches", leave=False):
+    for match in tqdm(matches, desc=f"{size:,} matches", leave=False, disable=None):
         rivals = chance.sample(companions[2:], 2)
         seated = [user, rivals[0], chance.choice(companions[:2]), rivals[1]]
         players += [Player(match=match, seat=seat, user=each) for seat, each in enumerate(seated)]

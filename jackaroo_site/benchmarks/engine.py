@@ -24,7 +24,7 @@ def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]
     figures: dict[str, float] = {}
     for name, rules in RULE_SETS.items():
         chance, turns, seconds = random.Random(options["seed"]), 0, 0.0
-        for _ in tqdm(range(options["games"]), desc=name, unit="game", leave=False):
+        for _ in tqdm(range(options["games"]), desc=name, unit="game", leave=False, disable=None):
             started = time.process_time()
             state, _events = new_match(rules, Shuffler(chance.randbytes(32)))
             while state.winner is None:

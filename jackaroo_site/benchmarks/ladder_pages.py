@@ -28,7 +28,9 @@ def main() -> None:
     call_command("migrate", verbosity=0)
     chance, measured = random.Random(1), []
     for size in sizes:
-        for first in tqdm(range(Rating.objects.count(), size, BATCH), desc=f"{size:,} players", leave=False):
+        for first in tqdm(
+            range(Rating.objects.count(), size, BATCH), desc=f"{size:,} players", leave=False, disable=None
+        ):
             _add_players(range(first, min(first + BATCH, size)), chance)
         if connection.vendor == "postgresql":  # Which it would soon do unasked. SQLite would not.
             connection.cursor().execute("VACUUM ANALYZE")

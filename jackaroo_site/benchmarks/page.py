@@ -42,7 +42,7 @@ def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]
     seconds, sizes = [], []
     # So short a clock soon hands the seat to a bot, and marbles move with nobody tapping.
     with rehearsal(JACKAROO_TURN_SECONDS="0.5") as (browser, url):
-        for _ in tqdm(range(options["visits"]), unit="visit", leave=False):
+        for _ in tqdm(range(options["visits"]), unit="visit", leave=False, disable=None):
             page = _slow_phone(browser, url)
             table, transfers = start_game(page.context), Transfers(page)
             page.goto(table)

@@ -39,7 +39,7 @@ def simulate(players: int, games: int, seed: int) -> Outcome:
     waits: list[float] = []
     gaps: list[float] = []
     arrival = last_match = 0.0
-    with tqdm(total=players * games // 4, desc="matches", leave=False) as progress:
+    with tqdm(total=players * games // 4, desc="matches", leave=False, disable=None) as progress:
         for now in count(PASS_SECONDS, PASS_SECONDS):
             while playing and playing[0][0] <= now:
                 idle.append(heapq.heappop(playing)[1])

@@ -57,7 +57,7 @@ def play(site: Site, crowd: Crowd, pace: float, seconds: float, label: str) -> S
 def observe(site: Site, crowd: Crowd, seconds: float, label: str) -> Spell:
     before, first, began = _cpu_seconds(site), len(crowd.tally.latencies), time.monotonic()
     steps = max(1, int(seconds))
-    for _ in tqdm(range(steps), desc=label, unit="s", leave=False):
+    for _ in tqdm(range(steps), desc=label, unit="s", leave=False, disable=None):
         time.sleep(seconds / steps)
     latencies, elapsed = sorted(crowd.tally.latencies[first:]), time.monotonic() - began
     if not latencies:

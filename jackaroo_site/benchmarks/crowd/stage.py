@@ -28,7 +28,9 @@ Step = tuple[engine.State, Sequence[engine.Event]]
 def seat_tables(turns_played: Sequence[int], *, rounds: int = 1) -> list[Seating]:
     """Four guests at each, under each rule set in turn."""
     seatings = []
-    for turn, rules in zip(tqdm(turns_played, desc="seating", leave=False), cycle(engine.RULE_SETS.values())):
+    for turn, rules in zip(
+        tqdm(turns_played, desc="seating", leave=False, disable=None), cycle(engine.RULE_SETS.values())
+    ):
         with transaction.atomic():
             match = _new_match(replace(rules, rounds_to_win=rounds))
             skip(match, [step for step in islice(rest_of(match), turn) if step[0].winner is None])
@@ -99,7 +101,7 @@ def store_matches(count: int) -> None:
     packed = Record.pack([fact for _, events in rest_of(model) for fact in facts_of(events)])
     users, now = [create_guest() for _ in range(200)], timezone.now()
     same = {"kind": model.kind, "rule_fields": dump_rules(model.rules), "snapshot": model.snapshot, "winner": 0}
-    for done in tqdm(range(0, count, 1000), desc="storing", unit_scale=1000, leave=False):
+    for done in tqdm(range(0, count, 1000), desc="storing", unit_scale=1000, leave=False, disable=None):
         matches = Match.objects.bulk_create(
             Match(status=Match.Status.FINISHED, started_at=now, ended_at=now, **same)
             for _ in range(min(1000, count - done))

@@ -8,8 +8,10 @@ import time
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
 
+from channels.db import DatabaseSyncToAsync
 from channels.layers import get_channel_layer
 from django.db import DatabaseError, connection
 
@@ -23,6 +25,7 @@ from games.services import outages, presence, rows
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 1
+SWAMPED_SECONDS = 1  # A move that waits longer than the network's grace may lose its player the turn.
 MOVE_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5)  # Seconds.
 
 
@@ -43,6 +46,9 @@ class Watch:
         self._moves, self._move_seconds = [0] * (len(MOVE_BUCKETS) + 1), 0.0
         self._revisions: dict[int, int] = {}
         self._vouched_at = float("-inf")
+        self._queued_at: float | None = None  # Since when `catch_up` has waited its turn among the moves.
+        # Behind the moves, a swamped process would seem dead, and closing its sockets would swamp it further.
+        self._own_thread = ThreadPoolExecutor(1, "watch")
         self._channel = ""
         self._echo = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
@@ -72,12 +78,16 @@ class Watch:
             if listener.revision < self._revisions.get(listener.match_id, -1):
                 behind.setdefault(listener.match_id, []).append(listener)
         match_ids = {listener.match_id for listener in self.listeners}
-        self._revisions = await in_database(_revisions_of, match_ids) if match_ids else {}
+        self._queued_at = time.monotonic()
+        try:
+            self._revisions = await in_database(_revisions_of, match_ids) if match_ids else {}
+        finally:
+            self._queued_at = None
         for match_id, listeners in behind.items():
             if announcement := await in_database(_look_at, match_id):
                 for listener in listeners:
                     if listener in self.listeners:
-                        await listener.dispatch(dict(announcement))
+                        await listener.dispatch(announcement)
 
     async def store_departures(self) -> None:
         for departure in list(self.departures):
@@ -101,10 +111,11 @@ class Watch:
             await layer.send(self._channel, {"type": "echo"})
             await self._echo.wait()
         figures = {"sockets": dict(self.sockets), "moves": list(self._moves), "move_seconds": self._move_seconds}
-        if self.has_kept_waiting:
-            self.has_kept_waiting = False
-            await in_database(outages.note_outage)
-        await in_database(_note_process, self.name, figures)
+        waited = time.monotonic() - self._queued_at if self._queued_at else 0
+        is_swamped = self.has_kept_waiting or waited > SWAMPED_SECONDS
+        self.has_kept_waiting = False
+        note = DatabaseSyncToAsync(_note_process, thread_sensitive=False, executor=self._own_thread)
+        await note(self.name, figures, is_swamped=is_swamped)
         self._vouched_at = time.monotonic()
 
     async def _listen(self, layer: Any) -> None:
@@ -141,8 +152,10 @@ def _look_at(match_id: int) -> dict[str, Any] | None:
         return None
 
 
-def _note_process(name: str, figures: dict[str, Any]) -> None:
+def _note_process(name: str, figures: dict[str, Any], *, is_swamped: bool) -> None:
     try:
+        if is_swamped:
+            outages.note_outage()
         outages.note_process(name, figures)
     except DatabaseError:
         if pool := getattr(connection, "pool", None):

@@ -1,0 +1,31 @@
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
+
+from accounts.sockets.consumer import in_database
+from games.models import Process, Sweep
+from games.services import outages, watch
+
+
+def test_a_swamped_process_is_an_outage_and_is_not_taken_for_dead(transactional_db, monkeypatch):
+    monkeypatch.setattr(watch, "SWAMPED_SECONDS", 0)
+    process, moves_done = watch.Watch(), threading.Event()
+    process.listeners.add(Mock(match_id=1, revision=0))
+
+    async def vouch_behind_the_moves():
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+        queue = asyncio.gather(in_database(moves_done.wait), process.catch_up())
+        try:
+            await asyncio.sleep(0.01)
+            await asyncio.wait_for(process._vouch(), 30)
+        finally:
+            moves_done.set()
+            await queue
+
+    outages.note_sweep()
+    before = Sweep.objects.get().ran_at
+    with ThreadPoolExecutor() as thread:  # Playwright may have left a loop running in this one.
+        thread.submit(asyncio.run, vouch_behind_the_moves()).result()
+    assert Process.objects.get(name=process.name, lost_at=None).seen_at > before
+    assert Sweep.objects.get().recovered_at > before

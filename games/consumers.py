@@ -97,7 +97,6 @@ class TableConsumer(JsonConsumer):
             if announcement["version"] > self.version:
                 self.allowance.earn()  # One answer to each view is never a flood, however fast the game.
             await self.deliver(announcement)
-        announcement.clear()  # Channels keeps the last message, and with it every seat's view: 20 kB a socket.
 
     async def table_hint(self, hint: dict[str, Any]) -> None:
         if hint["user"] == self.user_id:

@@ -1,6 +1,6 @@
 """A seat's view as the JSON that a browser draws. It takes a `SeatView` and nothing else, so it cannot leak."""
 
-from functools import cache, partial
+from functools import lru_cache
 from typing import Any
 
 from games.engine import SEATS, Board, Event, Kind, Played, RuleSet, SeatView, board_after
@@ -30,6 +30,7 @@ def game_fields(view: SeatView) -> dict[str, Any]:
     }
 
 
+@lru_cache(maxsize=64)  # Each seat's view of a move has the same.
 def board_fields(rules: RuleSet, board: Board) -> dict[str, Any]:
     return {
         "board": write_board(board),
@@ -42,16 +43,19 @@ def board_fields(rules: RuleSet, board: Board) -> dict[str, Any]:
 def _moves(view: SeatView) -> list[dict[str, Any]]:
     """A Seven over any number of marbles is listed once for each way of sharing its steps, and not for each order."""
     board = view.board
-    orders = cache(partial(other_orders, view.rules, board))  # Every Seven in the hand has the same.
+    orders: dict[object, object] = {}  # Every Seven in the hand has the same.
     moves = []
     for move_id, move in enumerate(view.moves):
         fields = {"id": move_id, **describe(board, move, paths=True), "board": write_board(board_after(board, move))}
         if move.kind is Kind.SPLIT and view.rules.seven_splits_any:
-            fields["orders"] = orders(move.routes)
+            if move.routes not in orders:
+                orders[move.routes] = other_orders(view.rules, board, move.routes)
+            fields["orders"] = orders[move.routes]
         moves.append(fields)
     return moves
 
 
+@lru_cache(maxsize=64, typed=True)  # Events are tuples, so two of different kinds can be equal.
 def _event(event: Event) -> dict[str, Any]:
     fact = fact_of(event, paths=True)
     if isinstance(event, Played):

@@ -2,13 +2,16 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, ClassVar, ParamSpec, TypeVar
 
 import msgspec
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.db import DatabaseSyncToAsync
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import get_channel_layer
 from django.http import HttpRequest
 from django.utils import translation
 
@@ -17,6 +20,7 @@ from accounts.selectors.blocks import blocked_ids
 from accounts.selectors.sanctions import lockout
 from accounts.sockets import groups
 from accounts.sockets.allowance import Allowance
+from accounts.sockets.inbox import dispatch_all
 from accounts.sockets.publishing import publish_on
 
 logger = logging.getLogger(__name__)
@@ -51,6 +55,14 @@ class JsonConsumer(AsyncWebsocketConsumer):
         self.user_id: int | None = None
         self.blocked: frozenset[int] = frozenset()  # Empty until `follow_blocks` is called.
         self._follows_blocks = False
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        layer = get_channel_layer()
+        assert layer is not None
+        self.scope, self.base_send, self.channel_layer = scope, send, layer
+        self.channel_name = await layer.new_channel()
+        with suppress(StopConsumer):
+            await dispatch_all([receive, partial(layer.receive, self.channel_name)], self.dispatch)
 
     async def handle(self, message: Any) -> None:
         """Act on one well-formed message, or raise a refusal."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.engine.board import HOME, MARBLES, SAFE_CELLS, SEATS, TRACK, TRACK_LENGTH, Board, Cell, Mask, Seat, cells
@@ -32,7 +33,13 @@ def write_cell(cell: Cell) -> str:
 
 
 def write_board(board: Board) -> str:
-    return "/".join(",".join(_CELL_NAMES[cell] for cell in cells(mask)) or "-" for mask in board)
+    return "/".join(map(_write_group, board))
+
+
+@lru_cache(maxsize=1024)
+def _write_group(mask: int) -> str:
+    """A move changes one or two of a board's groups, and a view holds the board after every legal move."""
+    return ",".join(_CELL_NAMES[cell] for cell in cells(mask)) or "-"
 
 
 def read_board(text: str) -> Board:

@@ -81,7 +81,7 @@ def chat_line(line: ChatLine) -> dict[str, Any]:
         "id": line.pk,
         "seat": line.seat,
         "player": line.author_id,
-        "name": _user_names(line.author) if line.author else _seat_names(0, is_bot=False),
+        "name": (_user_fields(line.author) if line.author else _seat_fields(0, is_bot=False))["name"],
         "phrase": line.phrase,
         "text": line.text,
     }
@@ -94,9 +94,7 @@ def commitment_fields(match: Match) -> dict[str, str]:
 def seat_fields(player: Player) -> dict[str, Any]:
     return {
         "player": player.user_id,
-        "name": _user_names(player.user) if player.user else _seat_names(player.seat, is_bot=player.is_bot),
-        "avatar": player.user.avatar_url if player.user else None,
-        "profile": player.user.get_absolute_url() or None if player.user else None,
+        **(_user_fields(player.user) if player.user else _seat_fields(player.seat, is_bot=player.is_bot)),
         "bot": player.is_bot,
         "held": player.held,
         "away": player.gone_at is not None,
@@ -132,18 +130,21 @@ def _table_fields(match: Match) -> dict[str, Any]:
     }
 
 
-def _user_names(user: User) -> dict[str, str]:
-    return _names(user.nickname, "" if user.is_guest else user.username)
+def _user_fields(user: User) -> dict[str, Any]:
+    return _fields_of(user.nickname, "" if user.is_guest else user.username, user.avatar)
 
 
 @lru_cache(maxsize=4096)
-def _names(nickname: str, username: str) -> dict[str, str]:
-    return in_every_language(lambda: username or nicknames.spell(nickname))
+def _fields_of(nickname: str, username: str, avatar: str) -> dict[str, Any]:
+    """Translating a name and making two addresses, for four seats, would cost each move more than the rules do."""
+    user = User(nickname=nickname, username=username, avatar=avatar)
+    names = in_every_language(lambda: username or nicknames.spell(nickname))
+    return {"name": names, "avatar": user.avatar_url, "profile": user.get_absolute_url() or None}
 
 
 @lru_cache
-def _seat_names(seat: engine.Seat, *, is_bot: bool) -> dict[str, str]:
-    return in_every_language(lambda: Player(seat=seat, is_bot=is_bot).name)
+def _seat_fields(seat: engine.Seat, *, is_bot: bool) -> dict[str, Any]:
+    return {"name": in_every_language(lambda: Player(seat=seat, is_bot=is_bot).name), "avatar": None, "profile": None}
 
 
 def _encode(message: dict[str, Any]) -> str:

@@ -43,6 +43,10 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
                 return
         super().serverSend(content, binary)
 
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        """Autobahn's own method formats a debugging line for every write, whether or not it is logged."""
+        self.transport.write(data)
+
 
 class Server(Daphne):  # type: ignore[misc]
     """On a socket that is already listening: a busy port is then known before anything else starts."""

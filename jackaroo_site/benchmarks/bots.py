@@ -9,8 +9,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from tqdm import tqdm
-
 from games.bots import LEVELS, Bot, greedy, search
 from games.bots.arena import paired_wins, win_rate
 from games.bots.coach.chances import round_chances
@@ -19,6 +17,7 @@ from games.bots.mirror import self_play
 from games.bots.value.network import Network
 from games.engine import RULE_SETS, RuleSet, SeatView, Shuffler
 from jackaroo_site.benchmarks.arguments import positive
+from jackaroo_site.benchmarks.progress import progress_bar
 
 BOTS: dict[str, Bot] = {
     **LEVELS,
@@ -55,9 +54,7 @@ def run(options: dict[str, Any], say: Say) -> dict[str, float]:
             bots = [_timed(bot, times.setdefault(label, [])) for label, bot in pairing]
             deals = _shufflers((options["games"] + 1) // 2, options["seed"])
             pairs = []
-            for shuffler in (
-                bar := tqdm(deals, desc=f"{name}: {first} against {second}", unit="pair", leave=False, disable=None)
-            ):
+            for shuffler in (bar := progress_bar(deals, desc=f"{name}: {first} against {second}", unit="pair")):
                 pairs.append(paired_wins(rules, shuffler, *bots))
                 bar.set_postfix(won=f"{sum(pairs)}/{2 * len(pairs)}", refresh=False)
             rate, low, high = win_rate(pairs)
@@ -110,9 +107,7 @@ def _calibration(rules: RuleSet, games: int, seed: int, say: Say) -> float:
     """The widest gap, in points, between the mean chance in a tenth and how often the team then won."""
     tenths: list[list[tuple[float, bool]]] = [[] for _ in range(10)]
     outcomes = self_play(rules, _shufflers(games, seed))
-    for outcome in tqdm(
-        outcomes, total=games, desc=f"{rules.name}: calibration", unit="game", leave=False, disable=None
-    ):
+    for outcome in progress_bar(outcomes, total=games, desc=f"{rules.name}: calibration", unit="game"):
         for chance in round_chances(rules, list(turns_of(outcome.facts())))[:-1]:
             for team, its in enumerate((chance, 1 - chance)):
                 tenths[min(9, int(10 * its))].append((its, outcome.winner == team))

@@ -10,7 +10,6 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
-from tqdm import tqdm
 
 from accounts.models import User
 from games import engine
@@ -19,6 +18,7 @@ from games.engine.snapshot import dump_rules
 from games.models import Match, Player, Result, Turn
 from games.selectors.results import PAGE
 from games.services import dealing, endings, results, seating
+from jackaroo_site.benchmarks.progress import progress_bar
 
 COMPANIONS = 12
 
@@ -34,7 +34,7 @@ def main() -> None:
         connection.cursor().execute("ANALYZE")
     times: dict[str, tuple[list[float], ...]] = {page: ([], []) for page in careers[0]}
     # In turn, so that a busy moment on the machine slows both careers alike.
-    for _ in tqdm(range(requests), desc="pages", leave=False, disable=None):
+    for _ in progress_bar(range(requests), desc="pages"):
         for page, samples in times.items():
             for pages, taken in zip(careers, samples, strict=True):
                 taken.append(_milliseconds(*pages[page]))
@@ -47,7 +47,7 @@ def bytes_per_round(rounds: int, chance: random.Random) -> int:
     players = [User.objects.create_user(f"Player {seat}") for seat in engine.SEATS]
     random_match(players, engine.CLASSIC, chance)  # A table's first row takes a whole page, and each index another.
     rule_sets, before = list(engine.RULE_SETS.values()), _database_bytes()
-    for number in tqdm(range(rounds), desc="rounds", leave=False, disable=None):
+    for number in progress_bar(range(rounds), desc="rounds"):
         random_match(players, rule_sets[number % len(rule_sets)], chance)
     return (_database_bytes() - before) // rounds
 
@@ -91,7 +91,7 @@ def career(name: str, size: int, chance: random.Random) -> User:
         for _ in range(size)
     )
     players, rows = [], []
-    for match in tqdm(matches, desc=f"{size:,} matches", leave=False, disable=None):
+    for match in progress_bar(matches, desc=f"{size:,} matches"):
         rivals = chance.sample(companions[2:], 2)
         seated = [user, rivals[0], chance.choice(companions[:2]), rivals[1]]
         players += [Player(match=match, seat=seat, user=each) for seat, each in enumerate(seated)]

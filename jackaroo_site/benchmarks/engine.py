@@ -9,10 +9,9 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from typing import Any
 
-from tqdm import tqdm
-
 from games.engine import RULE_SETS, Shuffler, apply_move, legal_moves, new_match
 from jackaroo_site.benchmarks.arguments import positive
+from jackaroo_site.benchmarks.progress import progress_bar
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +23,7 @@ def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]
     figures: dict[str, float] = {}
     for name, rules in RULE_SETS.items():
         chance, turns, seconds = random.Random(options["seed"]), 0, 0.0
-        for _ in tqdm(range(options["games"]), desc=name, unit="game", leave=False, disable=None):
+        for _ in progress_bar(range(options["games"]), desc=name, unit="game"):
             started = time.process_time()
             state, _events = new_match(rules, Shuffler(chance.randbytes(32)))
             while state.winner is None:

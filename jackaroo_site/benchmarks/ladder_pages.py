@@ -11,10 +11,10 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
-from tqdm import tqdm
 
 from accounts import countries
 from accounts.models import Friendship, User
+from jackaroo_site.benchmarks.progress import progress_bar
 from leaderboard import elo, quarters, timing
 from leaderboard.models import Rating, Standing
 from leaderboard.selectors.ladders import Key
@@ -28,9 +28,7 @@ def main() -> None:
     call_command("migrate", verbosity=0)
     chance, measured = random.Random(1), []
     for size in sizes:
-        for first in tqdm(
-            range(Rating.objects.count(), size, BATCH), desc=f"{size:,} players", leave=False, disable=None
-        ):
+        for first in progress_bar(range(Rating.objects.count(), size, BATCH), desc=f"{size:,} players"):
             _add_players(range(first, min(first + BATCH, size)), chance)
         if connection.vendor == "postgresql":  # Which it would soon do unasked. SQLite would not.
             connection.cursor().execute("VACUUM ANALYZE")

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from tqdm import tqdm
-
 from jackaroo_site.benchmarks.arguments import positive
+from jackaroo_site.benchmarks.progress import progress_bar
 from jackaroo_site.chromium import PHONE
 from jackaroo_site.rehearsal import Transfers, rehearsal, start_game
 
@@ -42,7 +41,7 @@ def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]
     seconds, sizes = [], []
     # So short a clock soon hands the seat to a bot, and marbles move with nobody tapping.
     with rehearsal(JACKAROO_TURN_SECONDS="0.5") as (browser, url):
-        for _ in tqdm(range(options["visits"]), unit="visit", leave=False, disable=None):
+        for _ in progress_bar(range(options["visits"]), unit="visit"):
             page = _slow_phone(browser, url)
             table, transfers = start_game(page.context), Transfers(page)
             page.goto(table)

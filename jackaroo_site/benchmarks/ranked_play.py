@@ -10,8 +10,7 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
-from tqdm import tqdm
-
+from jackaroo_site.benchmarks.progress import progress_bar
 from leaderboard import elo, pairing
 
 SKILL_DEVIATION = 150
@@ -39,7 +38,7 @@ def simulate(players: int, games: int, seed: int) -> Outcome:
     waits: list[float] = []
     gaps: list[float] = []
     arrival = last_match = 0.0
-    with tqdm(total=players * games // 4, desc="matches", leave=False, disable=None) as progress:
+    with progress_bar(total=players * games // 4, desc="matches") as progress:
         for now in count(PASS_SECONDS, PASS_SECONDS):
             while playing and playing[0][0] <= now:
                 idle.append(heapq.heappop(playing)[1])

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
-from tqdm import tqdm
 
 from jackaroo_site.benchmarks.crowd.crowd import Crowd
+from jackaroo_site.benchmarks.progress import progress_bar
 from jackaroo_site.cluster.whole import Site
 
 WARM_UP_SECONDS = 2
@@ -57,7 +57,7 @@ def play(site: Site, crowd: Crowd, pace: float, seconds: float, label: str) -> S
 def observe(site: Site, crowd: Crowd, seconds: float, label: str) -> Spell:
     before, first, began = _cpu_seconds(site), len(crowd.tally.latencies), time.monotonic()
     steps = max(1, int(seconds))
-    for _ in tqdm(range(steps), desc=label, unit="s", leave=False, disable=None):
+    for _ in progress_bar(range(steps), desc=label, unit="s"):
         time.sleep(seconds / steps)
     latencies, elapsed = sorted(crowd.tally.latencies[first:]), time.monotonic() - began
     if not latencies:

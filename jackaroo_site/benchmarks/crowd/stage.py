@@ -11,7 +11,6 @@ from django.conf import settings
 from django.contrib import auth
 from django.db import connection, transaction
 from django.utils import timezone
-from tqdm import tqdm
 
 from accounts.models import User
 from accounts.services.guests import create_guest
@@ -21,6 +20,7 @@ from games.engine.snapshot import dump_rules
 from games.models import Match, Player, Record, Turn
 from games.services import changes, dealing, seating, turns
 from jackaroo_site.benchmarks.crowd.table import Seating, pick
+from jackaroo_site.benchmarks.progress import progress_bar
 
 Step = tuple[engine.State, Sequence[engine.Event]]
 
@@ -28,9 +28,7 @@ Step = tuple[engine.State, Sequence[engine.Event]]
 def seat_tables(turns_played: Sequence[int], *, rounds: int = 1) -> list[Seating]:
     """Four guests at each, under each rule set in turn."""
     seatings = []
-    for turn, rules in zip(
-        tqdm(turns_played, desc="seating", leave=False, disable=None), cycle(engine.RULE_SETS.values())
-    ):
+    for turn, rules in zip(progress_bar(turns_played, desc="seating"), cycle(engine.RULE_SETS.values())):
         with transaction.atomic():
             match = _new_match(replace(rules, rounds_to_win=rounds))
             skip(match, [step for step in islice(rest_of(match), turn) if step[0].winner is None])
@@ -101,7 +99,7 @@ def store_matches(count: int) -> None:
     packed = Record.pack([fact for _, events in rest_of(model) for fact in facts_of(events)])
     users, now = [create_guest() for _ in range(200)], timezone.now()
     same = {"kind": model.kind, "rule_fields": dump_rules(model.rules), "snapshot": model.snapshot, "winner": 0}
-    for done in tqdm(range(0, count, 1000), desc="storing", unit_scale=1000, leave=False, disable=None):
+    for done in progress_bar(range(0, count, 1000), desc="storing", unit_scale=1000):
         matches = Match.objects.bulk_create(
             Match(status=Match.Status.FINISHED, started_at=now, ended_at=now, **same)
             for _ in range(min(1000, count - done))

@@ -45,5 +45,5 @@ else:
     CACHES = {
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
     }
-    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_URL = "memory://localhost"  # With no host, kombu logs a warning.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}  # The default makes every task a second late.

@@ -31,6 +31,15 @@ def test_a_killed_site_loses_no_acknowledged_move_and_its_clocks_and_bots_carry_
         assert table.expect("view")["version"] > timed_out["version"]
 
 
+def test_ordinary_play_warns_the_host_of_nothing(start_site):
+    site = start_site(JACKAROO_BOT_DELAY=0.05)
+    player = Visitor(site.url)
+    with player.table(player.start()) as table:
+        for _ in range(2):
+            table.send(type="play", version=table.next_choice()["version"], move=0)
+    assert "WARNING" not in site.log.read_text()
+
+
 def stored_version(code):
     return Match.objects.get(code=code).version
 

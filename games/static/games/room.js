@@ -44,10 +44,7 @@ function onTable(state) {
   redraw();
 }
 
-/** An open menu is not pulled from under the host's finger. */
 function redraw() {
-  stale = Boolean(live.querySelector("details[open]"));
-  if (stale) return;
   live.dispatchEvent(new Event("changed-table"));
   document.dispatchEvent(new Event("live:friends"));
 }
@@ -70,6 +67,12 @@ function hideIdleSwitches() {
   }
 }
 
+// An open menu is not pulled from under the host's finger: the room is fetched again when it closes.
+live.addEventListener("htmx:beforeSwap", (event) => {
+  if (event.target !== live) return;
+  stale = Boolean(live.querySelector("details[open]"));
+  if (stale) event.preventDefault();
+});
 live.addEventListener("toggle", () => stale && redraw(), true);
 document.addEventListener("click", ({ target }) => {
   const menu = live.querySelector("details[open]");

@@ -8,6 +8,8 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 from django.db import connection
+from django.db.backends.postgresql.base import ServerBindingCursor
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Field, Model
 
 from accounts.models import User
@@ -45,7 +47,7 @@ def _columns() -> tuple[_Columns[Match], _Columns[Player], _Columns[User]]:
 def read(match_id: int, *, lock: bool = False) -> Match:
     """A match with its seats. They take a second query, since a join would not see what the lock had waited for."""
     matches, players, users = _columns()
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         database, width = cursor.db, len(players.names)
         assert database.in_atomic_block or not lock
         locking = "FOR UPDATE" if lock and database.features.has_select_for_update else ""
@@ -58,11 +60,10 @@ def read(match_id: int, *, lock: bool = False) -> Match:
             f"LEFT JOIN {users.table} ON {users.table}.id = user_id WHERE match_id = %s ORDER BY seat",
             [match_id],
         )
-        match.seats = {}
+        match.seats = {}  # They do not point back: a cycle would leave every move's rows to the garbage collector.
         for row in cursor.fetchall():
             player = players.load(row[:width], database)
             match.seats[player.seat] = player
-            Player.match.field.set_cached_value(player, match)
             Player.user.field.set_cached_value(player, users.load(row[width:], database) if player.user_id else None)
     return match
 
@@ -85,6 +86,17 @@ def _fields(model: type[Model], *names: str) -> list["Field[Any, Any]"]:
     return [by_name[name] for name in names]
 
 
+def _cursor() -> CursorWrapper:
+    """PostgreSQL plans these statements once for each connection.
+
+    Django's `server_side_binding` would do that for every query, and cap each bulk insert at 65,535 values.
+    """
+    wrapper: CursorWrapper = connection.cursor()
+    if wrapper.db.vendor == "postgresql":
+        wrapper.cursor = ServerBindingCursor(wrapper.db.connection)
+    return wrapper
+
+
 def _write(sql: str, row: Model, fields: Sequence["Field[Any, Any]"]) -> None:
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         cursor.execute(sql, [field.get_db_prep_save(getattr(row, field.attname), cursor.db) for field in fields])

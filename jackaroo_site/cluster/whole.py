@@ -96,7 +96,7 @@ class Cluster(Site):
         stores = {"DATABASE_URL": database.url, "REDIS_URL": redis.url}
         self.environment |= stores | {"JACKAROO_PROXIES": "1", "JACKAROO_URL": self.url}
         for number, web_port in enumerate(self.web_ports, 1):
-            self.add(f"web-{number}", *JACKAROO, "web", "--port", str(web_port), port=web_port)
+            self.add(f"web-{number}", *JACKAROO, "web", f"--port={web_port}", f"--core={number}", port=web_port)
         self.add("worker", *CELERY, "worker", "--queues=celery", "--concurrency=2", "--hostname=worker")
         self.add("thinker", *CELERY, "worker", "--queues=bots,coach", "--concurrency=2", "--hostname=thinker")
         self.add("beat", *CELERY, "beat").is_ready = partial(answers, self.web_ports[0], "/health")

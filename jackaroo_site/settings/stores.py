@@ -10,7 +10,7 @@ DATABASES: dict[str, dict[str, Any]]
 if _postgresql := env.postgresql("DATABASE_URL"):
     # Left to itself, the pool retries at longer and longer intervals, and so is slow to see PostgreSQL return.
     _pool = {"min_size": 2, "max_size": 16, "timeout": 10, "reconnect_timeout": 1}
-    _options = {"connect_timeout": 5, **_postgresql.get("OPTIONS", {}), "pool": _pool}
+    _options = {"connect_timeout": 5, "prepare_threshold": 1, **_postgresql.get("OPTIONS", {}), "pool": _pool}
     DATABASES = {"default": _postgresql | {"OPTIONS": _options}}
 else:
     DATABASES = {

@@ -71,9 +71,9 @@ class Bench:
     say: Callable[[str], None]
 
     def warm_up(self) -> None:
-        """What a process loads for its first sockets and moves is no part of the cost of the next."""
-        with self.crowd([0] * min(self.tables, 12)) as crowd:
-            gauges.play(self.site, crowd, 0.1, 1, "warming up")
+        """What a process loads and caches for its first moves and rematches is no part of the cost of the next."""
+        with self.crowd(([0, -1] * 6)[: self.tables], rematches=True) as crowd:
+            gauges.play(self.site, crowd, 0, self.seconds / 6, "warming up")
 
     def steady(self) -> Figures:
         empty = gauges.megabytes(self.site, "web")
@@ -162,8 +162,8 @@ class Bench:
         }
 
     def all_stages(self) -> list[int]:
-        """As on a real evening, some games have just begun and some are about to end."""
-        return random.Random(1).choices(range(LATE), k=self.tables)
+        """Any turn of its game is as likely as another, so that games end at the rate of a real evening."""
+        return random.Random(1).choices(range(1_000_000), k=self.tables)
 
     @contextmanager
     def crowd(self, turns: Sequence[int], *, rounds: int = 1, port: int = 0, **habits: bool) -> Iterator[Crowd]:

@@ -26,12 +26,13 @@ Step = tuple[engine.State, Sequence[engine.Event]]
 
 
 def seat_tables(turns_played: Sequence[int], *, rounds: int = 1) -> list[Seating]:
-    """Four guests at each, under each rule set in turn."""
+    """Four guests at each, under each rule set in turn. A turn outside a game counts round it, so -1 is its last."""
     seatings = []
     for turn, rules in zip(progress_bar(turns_played, desc="seating"), cycle(engine.RULE_SETS.values())):
         with transaction.atomic():
             match = _new_match(replace(rules, rounds_to_win=rounds))
-            skip(match, [step for step in islice(rest_of(match), turn) if step[0].winner is None])
+            steps = list(islice(rest_of(match), None if turn < 0 else turn + 1))
+            skip(match, steps[: turn % len(steps)])
             seatings.append(seating_of(match))
     return seatings
 

@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 from django.db import connection
-from django.db.backends.postgresql.base import ServerBindingCursor
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Field, Model
 
@@ -92,8 +91,10 @@ def _cursor() -> CursorWrapper:
     Django's `server_side_binding` would do that for every query, and cap each bulk insert at 65,535 values.
     """
     wrapper: CursorWrapper = connection.cursor()
-    if wrapper.db.vendor == "postgresql":
-        wrapper.cursor = ServerBindingCursor(wrapper.db.connection)
+    if wrapper.db.vendor == "postgresql" and not wrapper.db.queries_logged:  # Django cannot log a prepared one.
+        import psycopg  # A site on SQLite need never load it.
+
+        wrapper.cursor = psycopg.Cursor(wrapper.db.connection)
     return wrapper
 
 

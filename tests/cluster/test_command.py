@@ -1,5 +1,6 @@
 """`make cluster`, as a host sees it from outside, through deploy/nginx.conf with TLS."""
 
+import os
 import re
 import ssl
 import sys
@@ -92,6 +93,13 @@ def test_a_daphne_of_a_cluster_drops_a_frame_over_8_kb_unread(cluster, visitor):
         socket.connection.send("x" * 9000)
         with pytest.raises(ConnectionClosed):
             socket.expect("error")
+
+
+def test_each_daphne_keeps_to_a_core_of_its_own(cluster):
+    daphnes = re.findall(r"web-\d +pid (\d+)", cluster.program.log.read_text())
+    cores = [os.sched_getaffinity(int(pid)) for pid in daphnes]
+    assert [len(own) for own in cores] == [1, 1]
+    assert len(cores[0] | cores[1]) == min(2, len(os.sched_getaffinity(0)))
 
 
 def test_stopping_leaves_nothing_running(cluster):

@@ -59,9 +59,10 @@ def observe(site: Site, crowd: Crowd, seconds: float, label: str) -> Spell:
     steps = max(1, int(seconds))
     for _ in progress_bar(range(steps), desc=label, unit="s"):
         time.sleep(seconds / steps)
+    crowd.wait_until(lambda _: len(crowd.tally.latencies) > first)  # A short spell can pass with no move.
     latencies, elapsed = sorted(crowd.tally.latencies[first:]), time.monotonic() - began
     if not latencies:
-        raise Stalled(f"no move was made in {seconds:g} seconds ({label})")
+        raise Stalled(f"no move was made in {elapsed:.0f} seconds ({label})")
     return Spell(elapsed, latencies, {part: used - before[part] for part, used in _cpu_seconds(site).items()})
 
 

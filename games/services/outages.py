@@ -62,8 +62,13 @@ def _welcome(name: str, figures: dict[str, Any]) -> None:
 
 
 def was_up_at(moment: datetime) -> bool:
+    return up_until(moment) == moment
+
+
+def up_until(moment: datetime) -> datetime:
+    """The latest time, no later than `moment`, at which every part is known to have been working."""
     signs = [*Sweep.objects.values_list("ran_at"), *Process.objects.filter(lost_at=None).values_list("seen_at")]
-    return all(seen_at >= moment - timing.NETWORK_GRACE for (seen_at,) in signs)
+    return min([moment, *(seen_at + timing.NETWORK_GRACE for (seen_at,) in signs)])
 
 
 def forgive(match: Match) -> bool:

@@ -22,8 +22,10 @@ def attend(match_id: int, revision: int) -> None:
         return
     move = schedule.automatic_move(match)
     by = move[0] if move and move[1] == match.due_at else None
-    if _goes_against_a_player(match, by) and (not outages.was_up_at(match.due_at) or _forgive(match_id)):
-        return  # The sweep comes back to it.
+    if _goes_against_a_player(match, by):
+        now = outages.up_until(now)  # This task may have waited out an outage, in which more fell due.
+        if match.due_at > now or _forgive(match_id):
+            return  # The sweep comes back to it.
     if by:
         thinking.move_for(match, by)
     else:

@@ -141,6 +141,20 @@ def test_a_ranked_stand_in_uses_up_no_choices_while_its_owner_cannot_return(run)
     assert has_moved(match)
 
 
+def test_a_task_from_before_an_outage_forfeits_only_the_seat_that_was_due_before_it(clock, run):
+    match, users = ranked_match()
+    match.turn_seconds = 600
+    match.save()
+    dealing.deal(match)
+    presence.depart(match.pk, users[0].pk, "")
+    run(110, "a", "b")
+    presence.depart(match.pk, users[1].pk, "")
+    run(9, "a", "b")
+    clock.skip(300)
+    overdue.attend(match.pk, fresh(match).revision)
+    assert [player.abandoned for player in fresh(match).humans] == ["away", "", "", ""]
+
+
 def test_one_broken_match_does_not_stop_the_sweep(run, match, caplog):
     other = new_match(user := create_guest())
     presence.arrive(other.pk, user.pk, "a.2")

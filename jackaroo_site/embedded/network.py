@@ -16,7 +16,8 @@ def listen(host: str, port: int) -> socket.socket:
         raise CannotListen(f"--port must be from 0 to 65535, not {port}")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=1024)
+        both = host == "::" and socket.has_dualstack_ipv6()  # The addresses that phones are given are IPv4.
+        listener = socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=both)
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise CannotListen(f"port {port} is already in use; choose another with --port") from error

@@ -15,7 +15,7 @@ from games.engine.facts import Fact
 from games.engine.snapshot import load_rules
 
 if TYPE_CHECKING:
-    from games.bots.coach import Review
+    from games.bots.coach import Decision, Review
 
 NICENESS = 5
 
@@ -40,20 +40,19 @@ def analyse(rules: Mapping[str, Any], facts: Sequence[Fact], progress: Callable[
 
 
 def _answer() -> None:
-    from games.bots.coach import review_match  # It loads NumPy, which the parent can do without.
+    from games.bots.coach import own_decisions, review_match  # It loads NumPy, which the parent can do without.
 
     def report(done: int, total: int) -> None:
         if (percent := 99 * done // total) != 99 * (done - 1) // total:
             print(percent, flush=True)
 
     rules, facts = json.load(sys.stdin)
-    print(json.dumps(_worth_keeping(review_match(load_rules(rules), facts, report), facts)), flush=True)
+    review = review_match(load_rules(rules), facts, report)
+    print(json.dumps(_worth_keeping(review, own_decisions(review["decisions"], facts))), flush=True)
 
 
-def _worth_keeping(review: "Review", facts: Sequence[Fact]) -> dict[str, Any]:
-    """Every option is kept only for a graded move. What a bot played for a person is not that person's error."""
-    people = {fact["seat"] for fact in facts if fact.get("by") in {"player", "clock", "stand_in"}}
-    own = [one for one in review["decisions"] if one["by"] == "player" or one["seat"] not in people]
+def _worth_keeping(review: "Review", own: Sequence["Decision"]) -> dict[str, Any]:
+    """Every option is kept only for a graded move."""
     return {
         "method": review["version"],
         "chances": [point["match"] for point in review["graph"]],

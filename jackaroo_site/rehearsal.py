@@ -1,7 +1,5 @@
 """A site of its own with a browser on it, for the pictures and the page benchmark. Development only."""
 
-import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 from django.core.management import CommandError
 
 from jackaroo_site.chromium import launch
-from jackaroo_site.cluster.programs import DidNotStart, MissingProgram, Program, free_port, is_listening
+from jackaroo_site.cluster.programs import DidNotStart, MissingProgram
+from jackaroo_site.cluster.whole import Embedded
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, BrowserContext, Page
-
-_OUR_SETTINGS = ("JACKAROO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_")
 
 
 @contextmanager
@@ -27,24 +24,16 @@ def rehearsal(**variables: str) -> Iterator[tuple["Browser", str]]:
     except ImportError:
         raise CommandError("Playwright is not installed: run `pip install -r requirements-dev.txt`") from None
 
-    port = free_port()
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OUR_SETTINGS)}
-        own = {"JACKAROO_DATA_DIR": folder, "PYTHONPATH": str(Path(__file__).parents[1])}
-        site = Program(
-            [sys.executable, "-c", "from jackaroo_site.cli import main; main()", "serve", "--port", str(port)],
-            log=Path(folder, "serve.log"),
-            is_ready=lambda: is_listening(port),
-            environment=inherited | own | variables,
-        )
+        site = Embedded(Path(folder), port=0, **variables)
         try:
             browser = launch(playwright)
             site.start()
-            yield browser, f"http://127.0.0.1:{port}"
+            yield browser, f"http://127.0.0.1:{site.port}"
         except (MissingProgram, DidNotStart) as error:
             raise CommandError(error) from None
         finally:
-            site.kill()
+            site.stop()
 
 
 def start_game(context: "BrowserContext", path: str = "/play/bots/", **choices: str) -> str:

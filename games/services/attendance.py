@@ -1,6 +1,7 @@
 """Counting the turns that a player lets go by."""
 
 from games import engine, timing
+from games.bots.choices import choice_of
 from games.models import Match, Player
 from games.selectors.schedule import By
 
@@ -32,5 +33,4 @@ def forfeit(player: Player, reason: Player.Abandoned) -> None:
 
 def _is_real_choice(state: engine.State) -> bool:
     """Two cards of one rank, or two ways to the same board, are no choice."""
-    moves = engine.legal_moves(state)
-    return len({(engine.rank_of(move.card), engine.board_after(state.board, move)) for move in moves}) > 1
+    return len({choice_of(state.board, move) for move in engine.legal_moves(state)}) > 1

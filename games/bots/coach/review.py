@@ -7,7 +7,7 @@ from typing import TypedDict
 from games.bots.coach.chances import match_chance, round_chances
 from games.bots.coach.judging import GRADES, Decision, accuracy_of, judge
 from games.bots.coach.turns import Turn, turns_of
-from games.engine import SEATS, RuleSet, Seat, team_of
+from games.engine import SEATS, RuleSet, team_of
 from games.engine.facts import Fact
 
 # Raise this when the weights or the method change, so that stored reviews can be told from new ones.
@@ -58,16 +58,22 @@ def review_match(rules: RuleSet, facts: Iterable[Fact], progress: Callable[[int,
             skill += stake * decision["lost"] * (1 if team_of(turn.seat) else -1)
         if progress:
             progress(done, len(turns))
-    graph = _graph(rules, turns)
+    graph, own = _graph(rules, turns), own_decisions(decisions, (turn.move for turn in turns))
     luck = graph[-1]["match"] - graph[0]["match"] - skill
     share = 100 * abs(luck) / (abs(luck) + abs(skill)) if skill else 100
     return Review(
         version=VERSION,
         graph=graph,
         decisions=decisions,
-        players=[_player(seat, turns, decisions) for seat in SEATS],
+        players=[_player([one for one in own if one["seat"] == seat]) for seat in SEATS],
         luck=Luck(cards=round(luck, 1), choices=round(skill, 1), share=round(share, 1)),
     )
+
+
+def own_decisions(decisions: Iterable[Decision], facts: Iterable[Fact]) -> list[Decision]:
+    """What a bot played for a person is left out, even if that was every move."""
+    people = {fact["seat"] for fact in facts if fact.get("by") in {BY_THE_PLAYER, "clock", "stand_in"}}
+    return [one for one in decisions if one["by"] == BY_THE_PLAYER or one["seat"] not in people]
 
 
 def _graph(rules: RuleSet, turns: list[Turn]) -> list[Point]:
@@ -81,10 +87,7 @@ def _graph(rules: RuleSet, turns: list[Turn]) -> list[Point]:
     ]
 
 
-def _player(seat: Seat, turns: list[Turn], decisions: list[Decision]) -> Player:
-    """What a bot played for a person is left out, even if that was every move."""
-    human = any(turn.seat == seat and turn.move.get("by") in {BY_THE_PLAYER, "clock", "stand_in"} for turn in turns)
-    own = [one for one in decisions if one["seat"] == seat and (one["by"] == BY_THE_PLAYER or not human)]
+def _player(own: list[Decision]) -> Player:
     return Player(
         choices=len(own),
         accuracy=round(fmean(accuracy_of(one["lost"]) for one in own), 1) if own else None,

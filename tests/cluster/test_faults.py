@@ -21,6 +21,7 @@ from tests.support.site import PATIENCE, eventually, or_skip
 
 FULL = os.environ.get("FAULTS") == "full"
 TABLES, TURNS_LEFT, PACE = (30, 320, 2) if FULL else (4, 150, 1.5)
+WORKERS = ["worker", "thinker-bots", "thinker-coach"]
 CLOCK = 6
 LONG = 35 if FULL else CLOCK + 2  # Seconds down: the clocks would run out, and a part's retries slow down.
 BRIEF = LONG if FULL else 0
@@ -77,7 +78,7 @@ def every_table_moves(crowd):
     [
         pytest.param(["web-1"], BRIEF, id="one Daphne"),
         pytest.param(["web-1", "web-2"], LONG, id="every Daphne"),
-        pytest.param(["worker", "thinker"], BRIEF, id="the workers"),
+        pytest.param(WORKERS, BRIEF, id="the workers"),
         pytest.param(["beat"], BRIEF, id="beat"),
         pytest.param(["redis"], LONG, id="Redis and its data"),
         pytest.param(["postgresql"], LONG, id="PostgreSQL"),
@@ -109,7 +110,7 @@ def test_tasks_that_are_delivered_twice_stop_no_table(backstage, crowd):
 
 
 def test_an_upgrade_restarts_each_process_in_turn_and_stops_no_table(cluster, backstage, crowd):
-    for name in ["web-1", "web-2", "worker", "thinker", "beat"] if FULL else ["web-1", "web-2", "worker"]:
+    for name in ["web-1", "web-2", *WORKERS, "beat"] if FULL else ["web-1", "web-2", "worker"]:
         process = cluster.parts[name].process
         cluster.parts[name].stop()
         assert process.returncode == 0, f"{name} had to be killed"
@@ -129,7 +130,7 @@ def test_every_game_finishes_with_no_move_lost_or_doubled_and_nobody_penalised(b
 
 
 def test_all_those_faults_put_no_key_in_a_log(cluster, crowd):
-    ours = [cluster.parts[name].log.read_text() for name in ("web-1", "web-2", "worker", "thinker", "beat")]
+    ours = [cluster.parts[name].log.read_text() for name in ("web-1", "web-2", *WORKERS, "beat")]
     entries = [json.loads(text) for log in ours for text in log.splitlines() if text.startswith("{")]
     assert any("OperationalError" in entry.get("error", "") for entry in entries)
     logs = "".join(path.read_text(errors="replace") for path in cluster.folder.glob("**/*.log"))

@@ -43,7 +43,7 @@ class Command(BaseCommand):
 
     def greet(self, cluster: Cluster) -> None:
         for name, part in cluster.parts.items():
-            self.say(f"  {name:11}pid {part.process and part.process.pid:<8}{part.log}")
+            self.say(f"  {name:15}pid {part.process and part.process.pid:<8}{part.log}")
         metrics = f"http://127.0.0.1:{cluster.web_ports[0]}/metrics"
         self.say(f"Metrics: curl -H 'Authorization: Bearer {cluster.metrics_token}' {metrics}")
         self.say(f"Jackaroo is ready at {cluster.url}/\nPress Ctrl+C to stop.")

@@ -61,8 +61,15 @@ class JsonConsumer(AsyncWebsocketConsumer):
         assert layer is not None
         self.scope, self.base_send, self.channel_layer = scope, send, layer
         self.channel_name = await layer.new_channel()
-        with suppress(StopConsumer):
+        try:
             await dispatch_all([receive, partial(layer.receive, self.channel_name)], self.dispatch)
+        except StopConsumer:
+            pass
+        except Exception:  # Channels leaves the groups only at a clean end, and the Redis layer forgets nothing.
+            for group in self.groups:
+                with suppress(Exception):
+                    await layer.group_discard(group, self.channel_name)
+            raise
 
     async def handle(self, message: Any) -> None:
         """Act on one well-formed message, or raise a refusal."""

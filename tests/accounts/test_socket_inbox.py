@@ -2,7 +2,9 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from channels.layers import get_channel_layer
 
+from accounts.sockets.consumer import JsonConsumer
 from accounts.sockets.inbox import dispatch_all
 
 
@@ -48,3 +50,21 @@ def test_a_source_that_fails_is_heard_out_first():
     with pytest.raises(IndexError):
         run(dispatch_all([source], dispatch))
     assert handled == ["first", "second"]
+
+
+def test_a_socket_that_ends_in_a_fault_leaves_its_groups(settings):
+    settings.CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+
+    class Faulty(JsonConsumer):
+        async def websocket_connect(self, message):
+            await self.join("table.1")
+            raise ZeroDivisionError
+
+    async def talk():
+        browser = asyncio.Queue()
+        browser.put_nowait({"type": "websocket.connect"})
+        await Faulty()({}, browser.get, None)
+
+    with pytest.raises(ZeroDivisionError):
+        run(talk())
+    assert get_channel_layer().groups == {}

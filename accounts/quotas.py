@@ -20,9 +20,12 @@ class Quota:
         if cache.add(key, 1, self.period.total_seconds()):
             return True
         try:
-            return cache.incr(key) <= self.most
+            count = cache.incr(key)
         except ValueError:  # The period ended between the two calls.
             return True
+        if count == 1:  # It may have ended inside `incr`, and Redis then makes a key that never expires.
+            cache.touch(key, self.period.total_seconds())
+        return count <= self.most
 
     def refund(self, *who: object) -> None:
         with suppress(ValueError):  # The period has ended.

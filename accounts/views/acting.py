@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from accounts import answers
 from accounts.access import UserRequest, registered_required
 from accounts.addresses import is_our_page
 from accounts.models import User
@@ -24,13 +25,13 @@ def button(
 
     @wraps(act)
     def view(request: UserRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
-        by_script = request.headers.get("Accept") == "application/json"
+        by_script = answers.is_by_script(request)
         try:
             act(request, *args, **kwargs)
         except Refusal as refusal:
             if not by_script:
                 raise
-            return JsonResponse({"error": str(refusal.message), "code": refusal.code}, status=refusal.status)
+            return answers.as_json(refusal)
         if by_script:
             return HttpResponse(status=204)
         back = request.POST.get("next", "")

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
+from accounts import answers
 from accounts.models import User
 from accounts.models.sanction import Sanction
-from accounts.selectors.sanctions import Sanctioned, explain, in_force
+from accounts.selectors.sanctions import Sanctioned, in_force
 
 COOKIE = "lockout"
 ALWAYS_OPEN = {
@@ -32,15 +33,15 @@ class SanctionMiddleware(MiddlewareMixin):
         name = request.resolver_match.view_name
         if not found or name in ALWAYS_OPEN or view.__module__.startswith(("allauth.", "accounts.entry.")):
             return None
-        by_htmx, by_script = "HX-Request" in request.headers, request.headers.get("Accept") == "application/json"
+        by_htmx, by_script = "HX-Request" in request.headers, answers.is_by_script(request)
         is_fragment = (by_htmx or by_script) and request.method == "GET"
         if not lockout and (is_fragment or name in OPEN_UNTIL_READ):
             return None
-        why = explain(lockout or found[0])
+        refusal = Sanctioned(lockout or found[0])
         if by_htmx:
-            return HttpResponse(why, "text/plain; charset=utf-8", status=Sanctioned.status)
+            return answers.as_text(refusal)
         if by_script:
-            return JsonResponse({"error": why, "code": Sanctioned.code}, status=Sanctioned.status)
+            return answers.as_json(refusal)
         comes_back = request.method == "GET" and not lockout
         return redirect(reverse("standing", query={"next": request.get_full_path()} if comes_back else None))
 

@@ -1,8 +1,9 @@
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from accounts import answers
 from accounts.refusals import Refusal
 
 
@@ -13,9 +14,9 @@ class RefusalMiddleware(MiddlewareMixin):
         if not isinstance(exception, Refusal):
             return None
         if "HX-Request" in request.headers:
-            return HttpResponse(str(exception.message), "text/plain; charset=utf-8", status=exception.status)
+            return answers.as_text(exception)
         if request.path.endswith(".json"):
-            return JsonResponse({"error": str(exception.message), "code": exception.code}, status=exception.status)
+            return answers.as_json(exception)
         return render(request, "site/refused.html", {"message": exception.message}, status=exception.status)
 
 

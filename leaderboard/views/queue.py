@@ -5,11 +5,12 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts import answers
 from accounts.access import UserRequest, registered_required
 from accounts.addresses import address_hash
 from accounts.models import User
@@ -74,8 +75,8 @@ def _button(
         try:
             return act(request, *args, **kwargs)
         except Refusal as refusal:
-            if request.headers.get("Accept") == "application/json":
-                return JsonResponse({"error": str(refusal.message), "code": refusal.code}, status=refusal.status)
+            if answers.is_by_script(request):
+                return answers.as_json(refusal)
             messages.error(request, refusal.message)
             return redirect("ranked")
 
@@ -100,7 +101,7 @@ def accept(request: UserRequest, ticket_id: int) -> HttpResponse:
 @_button
 def decline(request: UserRequest, ticket_id: int) -> HttpResponse:
     queueing.decline_invitation(request.user, ticket_id)
-    return HttpResponse(status=204) if request.headers.get("Accept") == "application/json" else redirect("inbox")
+    return HttpResponse(status=204) if answers.is_by_script(request) else redirect("inbox")
 
 
 @_button

@@ -4,6 +4,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from accounts import answers
 from accounts.addresses import address_hash
 from accounts.models import User
 from accounts.refusals import NotAllowed, Refusal
@@ -16,13 +17,13 @@ from jackaroo_site.moderation.services import filing
 @require_POST
 def report(request: HttpRequest) -> HttpResponse:
     """A script is answered with the words to show, and a plain form goes back to the profile."""
-    by_script = request.headers.get("Accept") == "application/json"
+    by_script = answers.is_by_script(request)
     try:
         subject = _file(request)
     except Refusal as refusal:
         if not by_script:
             raise
-        return JsonResponse({"error": str(refusal.message), "code": refusal.code}, status=refusal.status)
+        return answers.as_json(refusal)
     thanks = _("Thank you. A moderator will look at it, and the player is not told who reported them.")
     if by_script:
         return JsonResponse({"message": thanks})

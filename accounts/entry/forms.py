@@ -9,17 +9,17 @@ from allauth.mfa.totp import forms as totp
 from allauth.socialaccount import forms as social
 from allauth.socialaccount.adapter import get_adapter as get_provider_adapter
 from django import forms
-from django.conf import settings
 from django.http import HttpRequest
 
 from accounts import hooks
 from accounts.models import User
+from accounts.selectors.mailboxes import must_confirm
 from accounts.text import plain
 
 
 def may_use_two_factor(user: User) -> bool:
-    """Otherwise anyone could sign up with another's address and lock them out of it. With no mail, none is proved."""
-    return not settings.JACKAROO_SENDS_MAIL or EmailAddress.objects.filter(user=user, verified=True).exists()
+    """Otherwise anyone could sign up with another's address and lock them out of it."""
+    return not must_confirm(user)
 
 
 class Forgiving(forms.Form):

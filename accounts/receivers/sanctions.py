@@ -17,13 +17,13 @@ from accounts.services import sanctions
 def keep_sanctions(guest: User, user: User, **kwargs: Any) -> None:
     in_force(guest.pk, [Sanction.Kind.RENAME]).update(met_at=timezone.now())  # The guest's name is gone.
     Sanction.objects.filter(user=guest).update(user=user)
-    sanctions.mark(in_force(user.pk), sanctions.mailboxes_of(user))
+    sanctions.leave_marks(user)
 
 
 @receiver(hooks.account_deleting)
 def leave_marks(user: User, **kwargs: Any) -> None:
     in_force(user.pk, [Sanction.Kind.RENAME]).update(met_at=timezone.now())
-    sanctions.mark(in_force(user.pk), sanctions.mailboxes_of(user))
+    sanctions.leave_marks(user)
 
 
 @receiver(hooks.name_proposed)

@@ -1,14 +1,12 @@
 """A sanction's row, from its start to its end. `jackaroo_site.moderation` decides who may write one."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 
-from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from accounts import names
@@ -16,7 +14,9 @@ from accounts.models import User
 from accounts.models.sanction import Mark, Sanction
 from accounts.nicknames import new_nickname
 from accounts.refusals import BadMessage
-from accounts.text import one_line, plain
+from accounts.selectors import mailboxes
+from accounts.selectors.sanctions import in_force
+from accounts.text import one_line
 
 KEPT_AFTER_END = timedelta(days=365)
 
@@ -34,10 +34,9 @@ def impose(user: User | None, kind: str, reason: str, *, lasts: timedelta | None
     now = timezone.now()
     sanction = Sanction(user=user, kind=kind, reason=reason, imposed_at=now, ends_at=now + lasts if lasts else None)
     if user and kind == Sanction.Kind.RENAME:
-        sanction.old_name = "" if user.is_guest else user.username
-        _take_name(user)
+        _take_name(user, sanction)
     sanction.save()
-    mark([sanction], mailboxes_of(user) if user else [])
+    mark([sanction], mailboxes.left_by(user) if user else [])
     return sanction
 
 
@@ -78,25 +77,13 @@ def is_forbidden_name(name: str) -> bool:
     return names.fold(name) in map(names.fold, taken)
 
 
-def mailboxes_of(user: User) -> set[str]:
-    """Not an address that was only asked for, which may be somebody else's."""
-    own = EmailAddress.objects.filter(Q(primary=True) | Q(verified=True), user=user).values_list("email", flat=True)
-    return {mailbox(address) for address in (user.email, *own) if address}
-
-
-def mailbox(address: str) -> str:
-    """One hash for the spellings that reach one inbox: any case, any `+tag` and, at Gmail, any dots."""
-    local, _at, domain = plain(address).rpartition("@")
-    local = local.partition("+")[0]
-    if domain in {"gmail.com", "googlemail.com"}:
-        local, domain = local.replace(".", ""), "gmail.com"
-    return salted_hmac("mailbox", f"{local}@{domain}", algorithm="sha256").hexdigest()
-
-
-def mark(sanctions: Iterable[Sanction], mailboxes: Iterable[str]) -> None:
-    hashes = list(mailboxes)
+def mark(sanctions: Iterable[Sanction], hashes: Collection[str]) -> None:
     marks = [Mark(sanction=sanction, mailbox=each) for sanction in sanctions for each in hashes]
     Mark.objects.bulk_create(marks, ignore_conflicts=True)
+
+
+def leave_marks(user: User) -> None:
+    mark(in_force(user.pk), mailboxes.left_by(user))
 
 
 def inherit(user: User) -> list[Sanction]:
@@ -104,8 +91,8 @@ def inherit(user: User) -> list[Sanction]:
 
     A copy has the same kind and start, which is how it is known again, so one that was lifted is not made twice.
     """
-    mailboxes = mailboxes_of(user)
-    marked = Sanction.objects.in_force().filter(pk__in=Mark.objects.filter(mailbox__in=mailboxes).values("sanction"))
+    marks = Mark.objects.filter(mailbox__in=mailboxes.reaching(user))
+    marked = Sanction.objects.in_force().filter(pk__in=marks.values("sanction"))
     known = set(Sanction.objects.filter(user=user).values_list("kind", "imposed_at"))
     inherited = []
     for sanction in marked.order_by("pk"):
@@ -118,7 +105,7 @@ def inherit(user: User) -> list[Sanction]:
         sanction.user = user
         sanction.save()
         inherited.append(sanction)
-    mark(inherited, mailboxes)
+    leave_marks(user)  # On its own sanctions too, since the address may have just been confirmed.
     return inherited
 
 
@@ -130,9 +117,10 @@ def forget_old() -> None:
     Sanction.objects.filter(over | Q(user=None, marks=None, imposed_at__lt=long_ago)).delete()
 
 
-def _take_name(user: User) -> None:
+def _take_name(user: User, sanction: Sanction) -> None:
     if user.is_guest:
         user.nickname = new_nickname()
-    else:
+    elif not in_force(user.pk, [Sanction.Kind.RENAME]).exists():  # Or the name is already one of ours.
+        sanction.old_name = user.username
         user.username = f"Player {secrets.randbelow(9 * 10**8) + 10**8}"
     user.save(update_fields=["username", "nickname"])

@@ -1,14 +1,12 @@
 """Who may play ranked."""
 
-from allauth.account.models import EmailAddress
-from django.conf import settings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.durations import wait_in_words
 from accounts.models import User
 from accounts.refusals import NotAllowed
-from accounts.selectors import sanctions
+from accounts.selectors import mailboxes, sanctions
 from leaderboard import wording
 from leaderboard.models import Conduct
 
@@ -26,7 +24,7 @@ def check(user: User) -> None:
     """Raises the refusal that says why not."""
     if user.is_guest or not user.is_active:
         raise NotAllowed(_("Ranked play is for registered players."))
-    if settings.JACKAROO_SENDS_MAIL and not EmailAddress.objects.filter(user=user, verified=True).exists():
+    if mailboxes.must_confirm(user):
         raise Unverified
     sanctions.check(user.pk, sanctions.NO_RANKED)
     conduct = Conduct.objects.filter(user=user).first()

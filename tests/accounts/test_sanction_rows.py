@@ -5,14 +5,15 @@ import time_machine
 from django.utils import timezone
 
 from accounts.models import Mark, Sanction, User
+from accounts.selectors.mailboxes import mailbox
 from accounts.selectors.sanctions import NO_RANKED, Sanctioned, check
 from accounts.services import sanctions
 from tests.support.people import new_user
 
 
 def test_spellings_of_one_inbox_share_a_hash_and_other_inboxes_do_not():
-    assert sanctions.mailbox("No.Ura+x@GoogleMail.com") == sanctions.mailbox("noura@gmail.com")
-    assert sanctions.mailbox("no.ura@example.com") != sanctions.mailbox("noura@example.com")
+    assert mailbox("No.Ura+x@GoogleMail.com") == mailbox("noura@gmail.com")
+    assert mailbox("no.ura@example.com") != mailbox("noura@example.com")
 
 
 def test_the_bar_that_lasts_longest_is_the_one_that_is_told(db):

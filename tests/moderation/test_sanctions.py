@@ -3,6 +3,7 @@ from io import StringIO
 
 import pytest
 import time_machine
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
@@ -17,13 +18,18 @@ from jackaroo_site.moderation.services import enforcement, filing
 from jackaroo_site.moderation.services.sanctioning import impose
 from leaderboard.models import Conduct, Ticket
 from leaderboard.services import queueing
-from tests.support.people import post_sign_in, post_sign_up, signed_in
+from tests.support.people import new_user, post_sign_in, post_sign_up, signed_in
 from tests.support.tables import fresh, new_match
 
 
 def shell(*args):
     call_command("sanction", *args, stdout=(out := StringIO()))
     return out.getvalue().strip()
+
+
+def confirm(address):
+    key = EmailConfirmationHMAC(EmailAddress.objects.get(email=address)).key
+    assert Client().post(f"/accounts/confirm-email/{key}/").status_code == 302
 
 
 def test_a_mute_stops_phrases_too_says_why_and_expires_by_itself(rude):
@@ -55,6 +61,14 @@ def test_a_forced_rename_takes_the_name_at_once_and_for_good(rude):
     rude.browser.post("/standing/", {"do": "rename", "name": "Again"})
     assert signed_in(rude.browser).name == "Salem"
     assert rude.browser.get("/").status_code == 200
+
+
+def test_lifting_two_changes_of_name_gives_back_the_real_one(rude):
+    for reason in ("Offensive", "Rude"):
+        shell(rude.username, "rename", "--reason", reason)
+        rude.refresh_from_db()
+    shell(rude.username, "lift", "--reason", "A mistake")
+    assert signed_in(rude.browser).name == "Rashid"
 
 
 def test_a_ban_gives_the_seat_to_a_bot_and_leaves_the_ladders_until_it_ends(rude, noura):
@@ -132,6 +146,50 @@ def test_every_new_account_on_a_banned_inbox_is_banned_and_one_that_is_forgiven_
 def test_deleting_the_account_before_the_decision_is_no_way_out(rude, noura, mod, client):
     page = filing.report(noura, rude, "abuse").case.get_absolute_url()
     delete_account(rude)
+    mod.browser.post(page, {"do": "sanction_and_close", "kind": "ban", "lasts": 0, "reason": "Threats"})
+    post_sign_up(client, "Fresh", rude.email)
+    assert lockout(signed_in(client).pk)
+
+
+@pytest.mark.parametrize("deleted", ["never", "after the ban", "before the ban"])
+@pytest.mark.parametrize("borrowed", ["no.ura+x@gmail.com", "noura@gmail.com"])
+def test_an_unconfirmed_spelling_of_an_address_passes_nothing_to_its_owner(mod, client, borrowed, deleted):
+    rude = new_user("Rashid", email=borrowed, verified=False)
+    page = filing.report(new_user("Salem"), rude, "abuse").case.get_absolute_url()
+    if deleted == "before the ban":
+        delete_account(rude)
+    mod.browser.post(page, {"do": "sanction", "kind": "ban", "lasts": 0, "reason": "Threats"})
+    if deleted == "after the ban":
+        delete_account(rude)
+    post_sign_up(client, "Noura", "no.ura@gmail.com")
+    confirm("no.ura@gmail.com")
+    owner = signed_in(client)
+    assert Sanction.objects.exists()
+    assert (owner.sanctions.count(), owner.cases.count()) == (0, 0)
+
+
+def test_a_sanction_follows_an_unconfirmed_address_as_it_was_typed(db, client):
+    rude = new_user("Rashid", email="rashid+x@example.com", verified=False)
+    impose(None, rude, "ban", "Threats")
+    delete_account(rude)
+    post_sign_up(client, "Fresh", "Rashid+X@example.com")
+    assert lockout(signed_in(client).pk)
+
+
+def test_confirming_an_address_under_a_sanction_marks_its_other_spellings(db, client):
+    impose(None, new_user("Rashid", email="rashid+x@example.com", verified=False), "mute", "Insults")
+    confirm("rashid+x@example.com")
+    post_sign_up(client, "Fresh", "rashid@example.com")
+    assert signed_in(client).sanctions.exists()
+
+
+@pytest.mark.parametrize("decoy_is_deleted", [True, False])
+def test_a_decoy_cannot_take_an_open_case_away_from_its_inbox(rude, noura, mod, client, decoy_is_deleted):
+    page = filing.report(noura, rude, "abuse").case.get_absolute_url()
+    delete_account(rude)
+    post_sign_up(Client(), "Decoy", rude.email.replace("@", "+decoy@"))
+    if decoy_is_deleted:
+        delete_account(User.objects.named("Decoy").get())
     mod.browser.post(page, {"do": "sanction_and_close", "kind": "ban", "lasts": 0, "reason": "Threats"})
     post_sign_up(client, "Fresh", rude.email)
     assert lockout(signed_in(client).pk)

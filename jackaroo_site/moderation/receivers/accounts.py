@@ -14,6 +14,7 @@ from accounts import hooks
 from accounts.models import User
 from accounts.models.sanction import Sanction
 from accounts.refusals import NotAllowed
+from accounts.selectors import mailboxes
 from accounts.selectors.sanctions import in_force
 from accounts.services import sanctions
 from jackaroo_site.moderation import middleware
@@ -35,8 +36,8 @@ def keep_cases(guest: User, user: User, **kwargs: Any) -> None:
 @receiver(hooks.account_deleting)
 def remember_open_case(user: User, **kwargs: Any) -> None:
     """Otherwise deleting the account before a moderator looks would be a way out."""
-    if user.email:
-        user.cases.filter(status=Case.Status.OPEN).update(mailbox=sanctions.mailbox(user.email))
+    if hashes := mailboxes.left_by(user):
+        user.cases.filter(status=Case.Status.OPEN, mailbox="").update(mailbox=hashes[0])
 
 
 @receiver(user_signed_up)
@@ -68,19 +69,20 @@ def export(user: User, **kwargs: Any) -> dict[str, Any]:
 @transaction.atomic
 def _recognise(user: User) -> None:
     _announce(sanctions.inherit(user))
-    for case in Case.objects.filter(subject=None, mailbox__in=sanctions.mailboxes_of(user)):
+    for case in Case.objects.filter(subject=None, mailbox__in=mailboxes.reaching(user)):
         _hand_over(case, user)
 
 
 def _hand_over(case: Case, user: User) -> None:
-    """A player has one open case, so two become one."""
+    """A player has one open case, so two become one. It keeps its hash, since the new account may be a decoy."""
     if own := user.cases.select_for_update().filter(status=Case.Status.OPEN).first():
         case.reports.update(case=own)
         case.notes.update(case=own)
+        user.cases.filter(pk=own.pk, mailbox="").update(mailbox=case.mailbox)
         case.delete()
         filing.weigh(own)
     else:
-        Case.objects.filter(pk=case.pk).update(subject=user, mailbox="")
+        Case.objects.filter(pk=case.pk).update(subject=user)
 
 
 def _announce(found: Iterable[Sanction]) -> None:

@@ -42,9 +42,7 @@ def impose_in_case(actor: User, case_id: int, kind: str, reason: str, *, lasts: 
     check_power(actor, "accounts.add_sanction")
     if not case.mailbox or kind == Sanction.Kind.RENAME:
         raise Refusal(_("The account is deleted, so that would reach nobody."))
-    sanction = _impose(actor, None, case, kind, reason, lasts)
-    sanctions.mark([sanction], [case.mailbox])
-    return sanction
+    return _impose(actor, None, case, kind, reason, lasts)
 
 
 @transaction.atomic
@@ -64,6 +62,8 @@ def _impose(
     actor: User | None, subject: User | None, case: Case | None, kind: str, reason: str, lasts: timedelta | None
 ) -> Sanction:
     sanction = sanctions.impose(subject, kind, reason, lasts=lasts)
+    if case and case.mailbox:
+        sanctions.mark([sanction], [case.mailbox])
     log.record(actor, Verb.IMPOSE, sanction.reason, subject=subject, case=case, sanction=sanction)
     Dispatch.objects.create(sanction=sanction, event=Dispatch.Event.IMPOSED)
     return sanction

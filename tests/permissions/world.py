@@ -1,15 +1,18 @@
 """One player's belongings, and four people who are not that player."""
 
+from datetime import timedelta
+
 from allauth.usersessions.models import UserSession
 from django.db import transaction
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import Block, Friendship, Notification, Sanction, User
 from accounts.services import friends, sanctions
 from accounts.services.guests import create_guest
 from games import engine
 from games.models import ChatLine, Match, Player, SavedRules, ShortCode
-from games.services import rooms, saved_rules
+from games.services import presence, rooms, saved_rules
 from jackaroo_site.moderation.models import Appeal
 from leaderboard.models import Entrant, Ticket
 from leaderboard.services import queueing
@@ -35,6 +38,9 @@ def build():
         arrange(new_match(owner, kind=kind, turn_seconds=3600).code, "5,20/30/45/60", " ".join(HAND))
         for kind in (Match.Kind.PRIVATE, Match.Kind.BOTS)
     )
+    for match in (room, private):  # Or the site would hand the owner's seat on, and an outsider get the blame.
+        presence.arrive(match.pk, owner.pk, "elsewhere")
+    assert not Match.objects.filter(due_at__lt=timezone.now() + timedelta(minutes=30))
     values = {
         "owner": owner.pk,
         "friend": friend.pk,

@@ -2,11 +2,13 @@
 
 from playwright.sync_api import expect
 
+from tests.support.playing import wait_for_room
+
 
 def open_room(page):
     page.goto("/")
     page.get_by_role("button", name="Play with friends").tap()
-    expect(page.locator("#manage-1")).to_be_visible()
+    wait_for_room(page)
     return page
 
 
@@ -25,6 +27,19 @@ def test_a_redraw_that_is_already_on_its_way_waits_for_an_open_menu(still_site, 
     expect(host.locator("details[open]").get_by_role("button", name="Add a bot")).to_be_visible()
 
     host.locator("#manage-1").tap()
+    expect(host.locator(".room-terms")).to_contain_text("Quick start")
+
+
+def test_a_choice_made_while_the_scripts_are_still_loading_takes_effect(still_site, new_page):
+    host = open_room(new_page(still_site))
+    held = []
+    host.route("**/htmx*.js", lambda route: held.append(route))
+    host.reload(wait_until="commit")
+    host.get_by_role("switch", name="Quick start").check()
+    assert host.evaluate("typeof htmx") == "undefined"
+
+    host.unroute("**/htmx*.js")
+
     expect(host.locator(".room-terms")).to_contain_text("Quick start")
 
 

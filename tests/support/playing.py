@@ -11,11 +11,13 @@ from accounts.services.guests import create_guest
 from games.engine import RULE_SETS
 from jackaroo_site.rehearsal import start_game
 from tests.support.people import new_user
-from tests.support.site import PATIENCE
+from tests.support.site import PATIENCE, eventually
 from tests.support.tables import arrange, new_match
 
 # Waits for something to tap, and gives its middle: "over" once the result is up, "moved" once `version` has passed.
+# The server may make a forced move before the tap lands. That tap is dropped, or it could close the result.
 _NEXT_TAP = """async ([version, patience]) => {
+  removeEventListener("click", window.dropLateTap, true);
   const table = document.querySelector("#table");
   const wanted = [
     "#actions button", ".offer.target:not(.part) .halo", ".offer.target .halo", "#hand:not(:has([aria-pressed=true]))"
@@ -27,7 +29,14 @@ _NEXT_TAP = """async ([version, patience]) => {
     if (version && !(mine && table.dataset.version === version)) return "moved";
     if (!mine) continue;
     const box = wanted.map((selector) => document.querySelector(selector)).find(Boolean).getBoundingClientRect();
-    return {x: box.x + box.width / 2, y: box.y + box.height / 2, version: table.dataset.version};
+    const seen = table.dataset.version;
+    window.dropLateTap = (event) => {
+      if (table.dataset.version === seen) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    addEventListener("click", window.dropLateTap, {capture: true, once: true});
+    return {x: box.x + box.width / 2, y: box.y + box.height / 2, version: seen};
   }
   throw new Error(`Nothing to tap. The table says: ${document.querySelector("#prompt").innerText}`);
 }"""
@@ -79,6 +88,14 @@ def wait_for_table(page):
     expect(page.locator('#table[data-version]:not([data-status="starting"])')).to_be_attached()
 
 
+def wait_for_room(page):
+    """Until its socket's first view has had it drawn again, after which it changes only when the table does."""
+    has_fetched = "performance.getEntriesByType('resource').some(({name}) => name.endsWith('?live'))"
+    expect(page.locator("#live")).to_be_attached()
+    eventually(lambda: page.evaluate(has_fetched))
+    expect(page.locator("#live:not(.htmx-request)")).to_be_attached()
+
+
 def set_position(site, page, board, *hands, **options):
     """Put the page's match into a position, as `arrange` does, and reload."""
     site.run(_arrange, code_of(page), board, *hands, **options)
@@ -91,9 +108,14 @@ def _arrange(*args, **kwargs):
         arrange(*args, **kwargs)
 
 
+def box_of(page, selector):
+    """Any news of the table draws its marks afresh, and one that has just been replaced has no box."""
+    return eventually(page.locator(selector).first.bounding_box)
+
+
 def tap(page, selector):
     """Touch (or, on a desktop, click) the middle of something, whatever is drawn over it."""
-    box = page.locator(selector).first.bounding_box()
+    box = box_of(page, selector)
     touch(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 

@@ -88,3 +88,9 @@ room.addEventListener("htmx:responseError", (event) => {
   complain(isRefusal ? request.responseText : (error.dataset.offline ?? ""));
 });
 hideIdleSwitches();
+
+// A choice that was made before htmx listened would be on show, but not in force.
+for (const form of room.querySelectorAll("form[hx-trigger=change]")) {
+  const isChanged = [...form.querySelectorAll("input")].some((input) => input.checked !== input.defaultChecked);
+  if (isChanged) form.dispatchEvent(new Event("change"));
+}

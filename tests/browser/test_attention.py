@@ -5,11 +5,13 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.playing import open_table, settled_board, tap_card, tap_spot
+from tests.support.site import eventually
 
 SPIES = """
 window.heard = {buzzes: [], tones: 0, wakeLocks: 0, animations: 0};
 navigator.vibrate = (pattern) => heard.buzzes.push(pattern);
 navigator.wakeLock.request = async () => void heard.wakeLocks++;
+window.AudioContext = class extends AudioContext { constructor() { super(); window.audio = this; } };
 const {start} = OscillatorNode.prototype, {animate} = Element.prototype;
 OscillatorNode.prototype.start = function (...args) { heard.tones++; return start.apply(this, args); };
 Element.prototype.animate = function (...args) { heard.animations++; return animate.apply(this, args); };
@@ -27,6 +29,7 @@ def test_a_turn_comes_with_a_sound_a_buzz_and_a_title_and_warns_in_its_last_seco
     page.clock.install()
     open_table(still_site, mover, page, **POSITION)
     tap_card(page, "2H")  # A browser allows neither sound nor buzz before a first touch.
+    eventually(lambda: page.evaluate("window.audio?.state") == "running")
     expect(page).not_to_have_title(re.compile("Your turn!"))
 
     tap_card(mover, "6S")

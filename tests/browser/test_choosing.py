@@ -55,7 +55,7 @@ def test_a_listed_seven_that_kills_the_partner_asks_first_too(table):
 def test_a_tap_beside_a_target_goes_to_the_nearest(table):
     page = table("1,30/-/-/-", "3S 2S")
     tap_card(page, "3S")
-    box = page.locator('.offer[data-spot="4"] .ring').bounding_box()
+    box = playing.box_of(page, '.offer[data-spot="4"] .ring')
     playing.touch(page, box["x"] - 15, box["y"] + box["height"] / 2)
     assert settled_board(page) == "4,30/-/-/-"
 

@@ -46,7 +46,9 @@ def test_a_reload_or_a_minute_asleep_returns_the_same_seat_and_hand(still_site, 
 def test_a_move_shows_on_the_tap_and_rolls_back_when_it_is_refused(still_site, page):
     line, held = Line(page), []
     line.outgoing = lambda message: held.append(message) or [] if message["type"] == "play" else [message]
+    page.clock.install(time=0)
     open_table(still_site, page, **POSITION)
+    page.clock.pause_at(3600)  # The refusal shows only for a moment.
 
     forward_six(page)
     expect(page.locator('.marble[data-cell="11"]')).to_be_attached()

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import accessibility_violations
 from tests.support.people import PASSWORD
-from tests.support.playing import STILL, code_of, make_a_move, shown_board, wait_for_table
+from tests.support.playing import STILL, code_of, make_a_move, shown_board, wait_for_room, wait_for_table
 from tests.support.site import eventually
 from tests.support.tables import play_well
 
@@ -42,6 +42,7 @@ def test_a_family_evening(start_site, new_page, mailbox):
 
     salem.goto("/")
     salem.get_by_role("button", name="Play with friends").tap()
+    wait_for_room(salem)
     salem.get_by_role("switch", name="Quick start").check()
     expect(salem.locator(".room-terms")).to_contain_text("Quick start")
     salem.locator("summary", has_text="House rules").tap()
@@ -52,7 +53,9 @@ def test_a_family_evening(start_site, new_page, mailbox):
     salem.get_by_role("button", name="Invite نورة").tap()
     noura.locator(f'a[href*="{code}"]').first.tap()
     noura.locator("#sit-2").tap()
+    expect(noura.locator(".room-panels")).to_be_visible()
     uncle.goto(salem.locator("#share").get_attribute("data-share"))
+    wait_for_room(uncle)
     expect(uncle.locator(".room-house")).to_contain_text("There are no walls.")
     assert accessibility_violations(uncle) == []
     uncle.locator("#sit-3").tap()
@@ -61,6 +64,7 @@ def test_a_family_evening(start_site, new_page, mailbox):
     cousin.locator("#code").fill(salem.locator("#short-code").inner_text().translate(str.maketrans("123", "١٢٣")))
     cousin.locator("#code").press("Enter")
     cousin.locator("#sit-1").tap()
+    expect(cousin.locator(".room-panels")).to_be_visible()
     expect(salem.locator(".room-seat.free")).to_have_count(0)
 
     salem.locator("#manage-3").tap()
@@ -88,5 +92,6 @@ def test_a_family_evening(start_site, new_page, mailbox):
 
     uncle.goto("/history/")
     uncle.locator(f'a[href*="{code}/replay"]').tap()
+    wait_for_table(uncle)
     uncle.get_by_role("slider").press("End")
     assert eventually(lambda: shown_board(uncle) == last_board)

@@ -41,6 +41,11 @@ def rests_at(page, version):
     expect(page.locator("#table")).to_have_attribute("data-version", str(version))
 
 
+def stop_the_clock(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # It runs between the two calls, and cannot be put back.
+
+
 @pytest.fixture
 def open_replay(site, new_page):
     def open_page(name, query="", **options):
@@ -119,8 +124,7 @@ def test_keys_pressed_faster_than_the_marbles_move_end_at_the_right_moment(open_
 
 def test_it_plays_at_the_chosen_speed_pauses_and_stops_at_the_end(open_replay):
     page = open_replay("abandoned", "?at=50")
-    page.clock.install(time=0)
-    page.clock.pause_at(1)
+    stop_the_clock(page)
     page.get_by_role("button", name="Play the replay").tap()
     rests_at(page, 51)
     page.clock.run_for(1200)
@@ -145,6 +149,7 @@ def test_a_shared_link_opens_the_same_moment_from_the_same_seat(open_replay):
     page.get_by_role("button", name="Next move").tap()
     expect(page).to_have_url(re.compile(r"\?at=74&seat=2$"))
     page.get_by_role("button", name="This match").tap()
+    stop_the_clock(page)  # The answer shows only for a moment.
     page.get_by_role("button", name="Share this moment").tap()
     expect(page.get_by_text("Link copied")).to_be_visible()
 

@@ -15,8 +15,10 @@ from games.replaying import moments
 from tests.support.browser import accessibility_violations
 from tests.support.playing import shown_board, shown_hand, tap, touch, wait_for_table
 from tests.support.reviewing import reviewable
-from tests.support.site import eventually
+from tests.support.site import PATIENCE, eventually
 from tests.support.visitor import Visitor
+
+REVIEW_SECONDS = 5 * PATIENCE  # The coach gives way to everything else on the machine.
 
 
 def played_by_a_guest():
@@ -35,7 +37,7 @@ def reviewed(still_site):
     """A match's code, its review, and its moments by version."""
     code, visitor = still_site.run(reviewable), Visitor(still_site.url)
     visitor.post(f"/t/{code}/review.json")
-    review = eventually(lambda: done(visitor, code), pause=0.2)
+    review = eventually(lambda: done(visitor, code), seconds=REVIEW_SECONDS, pause=0.2)
     facts = visitor.http.get(f"/t/{code}/record.json").json()["events"]
     return code, review, {moment.version: moment for moment in moments(facts)}
 
@@ -56,8 +58,8 @@ def test_a_player_goes_from_the_result_to_their_own_errors(still_site, new_page)
     page.goto(f"/t/{code}/")
     page.locator("#review-link").tap()
 
+    expect(page.locator("#review-report")).to_be_visible(timeout=REVIEW_SECONDS * 1000)
     expect(page.locator("#review-report")).to_contain_text("assume that all four players are equally strong")
-    expect(page.locator("#review-report")).to_be_visible()
     review = page.request.get(f"/t/{code}/review.json").json()
     own = [error for error in review["errors"] if error["seat"] == 0]
     expect(page.locator("#review-errors button")).to_have_count(len(own))
@@ -173,4 +175,4 @@ def test_an_error_is_played_again_from_its_seat_until_the_best_move_is_found(sti
 
 def test_a_review_that_a_killed_worker_left_is_finished_unasked(still_site):
     code, visitor = still_site.run(left_by_a_killed_worker), Visitor(still_site.url)
-    assert len(eventually(lambda: done(visitor, code), pause=0.2)["chances"]) == 9
+    assert len(eventually(lambda: done(visitor, code), seconds=REVIEW_SECONDS, pause=0.2)["chances"]) == 9

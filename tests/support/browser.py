@@ -43,6 +43,7 @@ def new_page(chromium):
 def accessibility_violations(page):
     if not AXE.exists():
         pytest.skip("NOT TESTED: axe is not installed: install Node.js, then run `npm ci`")
+    page.wait_for_load_state()  # Words can be found on a page that is still without its end or its styles.
     page.evaluate(Path(AXE).read_text(encoding="utf-8"))
     found = page.evaluate("axe.run()")["violations"]
     return [f"{violation['id']}: {node['html'][:200]}" for violation in found for node in violation["nodes"]]

@@ -78,6 +78,13 @@ def test_a_hint_shows_a_move_and_waits_for_the_player(still_site, new_page):
     assert settled_board(page) in {"S4/11/-/-", "68/11/-/-"}
 
 
+def test_a_hint_to_burn_reads_as_advice(still_site, new_page):
+    page = new_page(still_site)
+    open_table(still_site, page, kind="bots", board="S1,S2,S3/11/-/-", hands=["6S 8S"])
+    page.get_by_role("button", name="Hint").tap()
+    expect(page.locator("#prompt-text")).to_contain_text("Try this: Burn")
+
+
 def test_only_the_host_can_pause_and_nobody_is_offered_a_move_until_they_resume(still_site, new_page):
     host, guest = new_page(still_site), new_page(still_site)
     open_table(still_site, host, guest, kind="private", turn=1, **POSITION)

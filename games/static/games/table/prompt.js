@@ -60,7 +60,7 @@ export function turnPrompt(view, pick, offer, play) {
       : { label: label ?? kindWords(move), run: () => play(move) };
   const { moves } = offer;
 
-  if (pick.card && pick.card in view.dead) {
+  if (pick.card && pick.card in view.dead && !pick.asking) {
     const byChance = view.struck && view.moves.length < view.hand.length && moves.length > 0;
     const text = byChance ? t("You were struck, and lose this card.") : reasonWords(view.dead[pick.card]);
     return { text, actions: moves.map((burn) => action(burn)) };

@@ -32,7 +32,9 @@ def find(name: str, *, package: str, also_in: Sequence[Path] = ()) -> str:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """It is left in TIME_WAIT: for a minute the system gives it to nobody else, yet a server may ask for it."""
+    with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return int(probe.getsockname()[1])
 
 

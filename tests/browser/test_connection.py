@@ -110,6 +110,21 @@ def test_a_silent_drop_is_noticed_within_ten_seconds_and_the_table_catches_up(st
     assert page.evaluate("window.neverReloaded")
 
 
+def test_a_page_whose_timers_stalled_asks_before_it_gives_up_its_socket(still_site, new_page, page):
+    other, line, sent = new_page(still_site), Line(page), []
+    page.clock.install(time=0)
+    open_table(still_site, other, page, **POSITION)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    line.outgoing = lambda message: sent.append(message["type"]) or []
+    page.evaluate("window.closes = 0; WebSocket.prototype.close = () => { window.closes += 1 }; 0")
+
+    page.clock.fast_forward(4_900)
+    page.clock.fast_forward(4_900)
+
+    assert page.evaluate("window.closes") == 0
+    line.wait_until(lambda: "ping" in sent or page.clock.fast_forward(4_900))  # A late view restarts the wait.
+
+
 def test_the_others_see_that_a_player_is_away_and_then_back(still_site, new_page, page):
     other = new_page(still_site)
     code = open_table(still_site, page, other, **POSITION)

@@ -10,7 +10,7 @@ import msgspec
 
 from jackaroo_site.benchmarks.crowd.line import Line, handshake
 
-PING_SECONDS, ANSWER_SECONDS = 3, 4
+PING_SECONDS, ANSWER_SECONDS = 5, 4  # As in `connection.js`.
 RETRY_SECONDS = (0.2, 0.6, 1.2, 2)
 
 

@@ -1,7 +1,9 @@
 /** A socket that notices when it has died, silently or not, and reconnects by itself. */
 
-const PING_MS = 3000;
+// These two add up to just under the 10 seconds in which a drop must be noticed. Earlier pings only cost the server.
+const PING_MS = 5000;
 const ANSWER_MS = 4000;
+const STALL_MS = 2000;
 const RETRY_MS = [200, 600, 1200, 2000];
 const IDENTITY_CHANGED = 4001;
 
@@ -70,7 +72,7 @@ export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retry
   function check() {
     const now = performance.now();
     // A background tab's timers are stopped or slowed. That silence was ours, so ask before giving up.
-    if (now - checkedAt > PING_MS) heardAt = Math.max(heardAt, now - pingMs);
+    if (now - checkedAt > STALL_MS) heardAt = Math.max(heardAt, now - pingMs);
     checkedAt = now;
     if (now - heardAt > pingMs + ANSWER_MS) drop();
     else if (now - Math.max(heardAt, pingedAt) >= pingMs && send({ type: "ping" })) pingedAt = now;

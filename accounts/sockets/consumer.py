@@ -65,10 +65,10 @@ class JsonConsumer(AsyncWebsocketConsumer):
             await dispatch_all([receive, partial(layer.receive, self.channel_name)], self.dispatch)
         except StopConsumer:
             pass
-        except Exception:  # Channels leaves the groups only at a clean end, and the Redis layer forgets nothing.
-            for group in self.groups:
-                with suppress(Exception):
-                    await layer.group_discard(group, self.channel_name)
+        except (Exception, asyncio.CancelledError):
+            # Channels leaves the groups only at a clean end. Daphne cancels a slow end, and does so every second.
+            leaving = (layer.group_discard(group, self.channel_name) for group in self.groups)
+            await asyncio.shield(asyncio.gather(*leaving, return_exceptions=True))
             raise
 
     async def handle(self, message: Any) -> None:

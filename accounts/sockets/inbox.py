@@ -21,7 +21,7 @@ async def dispatch_all(sources: Sequence[Source], dispatch: Callable[[Message], 
     finally:
         for reader in readers:
             reader.cancel()  # Which is how the Redis layer learns that a channel is finished with.
-        await asyncio.gather(*readers, return_exceptions=True)
+        await asyncio.wait(readers)  # Unlike `gather`, this passes on no second cancellation.
 
 
 class _Inbox:

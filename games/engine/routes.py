@@ -1,4 +1,4 @@
-"""The ways across an empty board. There are a few thousand, so each is worked out once and kept."""
+"""The ways across an empty board. There are only tens of thousands, so each is worked out once and kept."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

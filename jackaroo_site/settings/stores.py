@@ -30,11 +30,9 @@ CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float]
 if REDIS_URL:
-    # The other Redis layer drops idle sockets and loses messages in a burst.
+    # Pub/sub, since the other Redis layer drops idle sockets and loses messages in a burst.
     _host = {"address": REDIS_URL, "health_check_interval": 5}  # A subscriber finds a dead line only by writing.
-    CHANNEL_LAYERS = {
-        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [_host]}}
-    }
+    CHANNEL_LAYERS = {"default": {"BACKEND": "accounts.sockets.layer.RedisChannelLayer", "CONFIG": {"hosts": [_host]}}}
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
     CELERY_BROKER_URL = REDIS_URL
     # A move must not wait for a broker that is down: the sweep makes up for the task.

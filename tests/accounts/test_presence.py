@@ -1,6 +1,5 @@
 import asyncio
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import time_machine
@@ -12,6 +11,7 @@ from accounts.services import blocks, friends, presence
 from accounts.services.roster import RENEW_SECONDS, Roster
 from accounts.sockets.consumer import in_database
 from tests.support.friends import befriend, come_online
+from tests.support.loops import run
 from tests.support.people import new_user
 
 
@@ -98,8 +98,7 @@ def test_going_from_page_to_page_keeps_one_lease_and_leaving_ends_it(noura, monk
             leases.append(await in_database(lambda: Lease.objects.values_list("pk", "expires_at").first()))
         return leases
 
-    with ThreadPoolExecutor(1) as thread:  # A browser test may have left an event loop in this one.
-        first, between, renewed, gone = thread.submit(asyncio.run, visit()).result()
+    first, between, renewed, gone = run(visit())
     assert first == between
     assert (renewed[0], gone) == (first[0], None)
     assert renewed[1] > first[1]

@@ -1,16 +1,11 @@
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from channels.layers import get_channel_layer
 
 from accounts.sockets.consumer import JsonConsumer
 from accounts.sockets.inbox import dispatch_all
-
-
-def run(coroutine):
-    with ThreadPoolExecutor() as thread:  # Playwright may have left a loop running in this one.
-        return thread.submit(asyncio.run, coroutine).result()
+from tests.support.loops import run
 
 
 def test_messages_are_handled_one_at_a_time_in_their_order_and_a_fault_ends_every_reader():

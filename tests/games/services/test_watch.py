@@ -6,6 +6,7 @@ from unittest.mock import Mock
 from accounts.sockets.consumer import in_database
 from games.models import Process, Sweep
 from games.services import outages, watch
+from tests.support.loops import run
 
 
 def test_a_swamped_process_is_an_outage_and_is_not_taken_for_dead(transactional_db, monkeypatch):
@@ -25,7 +26,6 @@ def test_a_swamped_process_is_an_outage_and_is_not_taken_for_dead(transactional_
 
     outages.note_sweep()
     before = Sweep.objects.get().ran_at
-    with ThreadPoolExecutor() as thread:  # Playwright may have left a loop running in this one.
-        thread.submit(asyncio.run, vouch_behind_the_moves()).result()
+    run(vouch_behind_the_moves())
     assert Process.objects.get(name=process.name, lost_at=None).seen_at > before
     assert Sweep.objects.get().recovered_at > before

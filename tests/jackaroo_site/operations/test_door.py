@@ -1,7 +1,7 @@
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 
 from jackaroo_site.operations import door
+from tests.support.loops import run
 
 
 async def crowd_at_the_door():
@@ -40,6 +40,5 @@ def test_sockets_come_in_four_at_a_time_and_one_that_has_given_up_costs_nothing(
     monkeypatch.setattr(door, "LONGEST_SECONDS", 600)
     monkeypatch.setattr(door, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(door.watch, "has_kept_waiting", False)
-    with ThreadPoolExecutor() as thread:  # Playwright may have left a loop running in this one.
-        assert thread.submit(asyncio.run, crowd_at_the_door()).result() == ([0, 1, 2, 3], [0, 1, 2, 3, 5])
+    assert run(crowd_at_the_door()) == ([0, 1, 2, 3], [0, 1, 2, 3, 5])
     assert door.watch.has_kept_waiting

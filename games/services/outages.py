@@ -41,22 +41,23 @@ def note_outage() -> None:
     Sweep.objects.update(recovered_at=timezone.now())
 
 
-def note_process(name: str, figures: dict[str, Any]) -> None:
+def note_process(name: str, figures: dict[str, Any], *, has_served: bool = False) -> None:
+    """`has_served` tells a process that the sweep has forgotten from one that has just started."""
     now = timezone.now()
     steady = Process.objects.filter(name=name, lost_at=None, seen_at__gte=now - timing.OUTAGE)
     if not steady.update(seen_at=now, figures=figures):
-        _welcome(name, figures)
+        _welcome(name, figures, has_served=has_served)
 
 
 @transaction.atomic
-def _welcome(name: str, figures: dict[str, Any]) -> None:
+def _welcome(name: str, figures: dict[str, Any], *, has_served: bool) -> None:
     """A process has started, or has come back with sockets that it had left unserved."""
     last = _lock()
     now = timezone.now()
     _, is_new = Process.objects.update_or_create(
         name=name, defaults={"seen_at": now, "lost_at": None, "figures": figures}
     )
-    if not is_new:
+    if has_served or not is_new:
         last.recovered_at = now
         last.save()
 

@@ -115,7 +115,7 @@ class Watch:
         is_swamped = self.has_kept_waiting or waited > SWAMPED_SECONDS
         self.has_kept_waiting = False
         note = DatabaseSyncToAsync(_note_process, thread_sensitive=False, executor=self._own_thread)
-        await note(self.name, figures, is_swamped=is_swamped)
+        await note(self.name, figures, is_swamped=is_swamped, has_served=self._vouched_at > float("-inf"))
         self._vouched_at = time.monotonic()
 
     async def _listen(self, layer: Any) -> None:
@@ -152,11 +152,11 @@ def _look_at(match_id: int) -> dict[str, Any] | None:
         return None
 
 
-def _note_process(name: str, figures: dict[str, Any], *, is_swamped: bool) -> None:
+def _note_process(name: str, figures: dict[str, Any], *, is_swamped: bool, has_served: bool) -> None:
     try:
         if is_swamped:
             outages.note_outage()
-        outages.note_process(name, figures)
+        outages.note_process(name, figures, has_served=has_served)
     except DatabaseError:
         if pool := getattr(connection, "pool", None):
             pool.check()  # Or else each connection that has died with the server would fail one player's move.

@@ -1,16 +1,25 @@
 """The database, the cache, the channel layer and the broker."""
 
+from operator import methodcaller
 from typing import Any
 
 from jackaroo_site import environment as env
 from jackaroo_site.settings.host import DATA_DIR, REDIS_URL
 
+# Left to itself, the pool retries at longer and longer intervals, and so is slow to see PostgreSQL return. This one
+# gives up after a second, and `check` begins again: the threads that might ask it to could all be waiting already.
+_POOL = {
+    "min_size": 2,
+    "max_size": 16,
+    "timeout": 10,
+    "reconnect_timeout": 1,
+    "reconnect_failed": methodcaller("check"),
+}
+
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]]
 if _postgresql := env.postgresql("DATABASE_URL"):
-    # Left to itself, the pool retries at longer and longer intervals, and so is slow to see PostgreSQL return.
-    _pool = {"min_size": 2, "max_size": 16, "timeout": 10, "reconnect_timeout": 1}
-    _options = {"connect_timeout": 5, "prepare_threshold": 1, **_postgresql.get("OPTIONS", {}), "pool": _pool}
+    _options = {"connect_timeout": 5, "prepare_threshold": 1, **_postgresql.get("OPTIONS", {}), "pool": _POOL}
     DATABASES = {"default": _postgresql | {"OPTIONS": _options}}
 else:
     DATABASES = {

@@ -29,3 +29,18 @@ def test_a_swamped_process_is_an_outage_and_is_not_taken_for_dead(transactional_
     run(vouch_behind_the_moves())
     assert Process.objects.get(name=process.name, lost_at=None).seen_at > before
     assert Sweep.objects.get().recovered_at > before
+
+
+def test_a_process_that_returns_after_it_was_forgotten_ends_an_outage_and_a_new_one_does_not(transactional_db):
+    process = watch.Watch()
+
+    async def start_and_return():
+        await process._vouch()
+        at_the_start = await in_database(Sweep.objects.get)
+        await in_database(Process.objects.all().delete)  # As the sweep does, once it has closed a lost one's sockets.
+        await process._vouch()
+        return at_the_start
+
+    outages.note_sweep()
+    assert run(start_and_return()).recovered_at is None
+    assert Sweep.objects.get().recovered_at is not None

@@ -83,7 +83,7 @@ def audit(code, shown, tapped):
     choosers = {moment.version: moment.facts[0]["by"] for moment in moments[since:]}
     assert {version for version, by in choosers.items() if by == "player"} <= tapped, "a move was made twice"
     against = {version: by for version, by in choosers.items() if by in {"clock", "stand_in"}}
-    assert not against, f"somebody was timed out: {against}"
+    assert not against, f"somebody was timed out at {code}: {against}"
     assert not any(player.abandoned for player in match.humans)
     assert not Conduct.objects.filter(marks__gt=0).exists()
 

@@ -114,7 +114,7 @@ class Table:
             self.tally.latencies.append(now - self.awaited.pop(version))
         if heard.winner is not None:
             self.winner = heard.winner
-        elif heard.turn == seat and heard.moves:
+        elif heard.turn == seat and heard.moves and heard.version == max(self.seen.values()):
             self._choice = (seat, heard.version, len(heard.moves))
             self._schedule()
 

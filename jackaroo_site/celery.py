@@ -1,6 +1,7 @@
 import os
 from typing import Any
 
+import billiard.pool
 from celery import Celery, signals
 from celery.app.amqp import AMQP
 from django.conf import settings
@@ -62,6 +63,15 @@ def keep_one_connection(**_: Any) -> None:
     database: dict[str, Any] = settings.DATABASES["default"]
     database["OPTIONS"].pop("pool", None)
     database |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+@signals.celeryd_init.connect
+def stop_promptly(**_: Any) -> None:
+    """A stopping worker never reads the result of a task that it had only just handed to a child.
+
+    The child would wait 300 tenths of a second for that, with no bot or clock running. We use no results.
+    """
+    billiard.pool.GUARANTEE_MESSAGE_CONSUMPTION_RETRY_LIMIT = 5
 
 
 @signals.task_postrun.connect

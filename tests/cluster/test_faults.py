@@ -113,8 +113,8 @@ def test_an_upgrade_restarts_each_process_in_turn_and_stops_no_table(cluster, ba
     for name in ["web-1", "web-2", *WORKERS, "beat"] if FULL else ["web-1", "web-2", "worker"]:
         process = cluster.parts[name].process
         cluster.parts[name].stop()
-        assert process.returncode == 0, f"{name} had to be killed"
         cluster.parts[name].start()
+        assert process.returncode == 0, f"{name} had to be killed"
     backstage.run(evening.wait_for_a_sweep)
     every_table_moves(crowd)
 

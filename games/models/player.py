@@ -21,6 +21,7 @@ class Player(models.Model):
     seat = models.PositiveSmallIntegerField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="seats")
     is_bot = models.BooleanField(default=False)
+    is_substitute = models.BooleanField(default=False, db_default=False)  # A bot in the seat of a removed player.
 
     held = models.BooleanField(default=False)  # A bot stands in until the owner returns.
     timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.

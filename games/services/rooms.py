@@ -97,7 +97,7 @@ def remove(match_id: int, host_id: int | None, player_id: int) -> None:
         match.removed.append(player.user_id)
     match.seats.pop(player.seat).delete()
     if not match.is_waiting:
-        match.seats[player.seat] = Player.objects.create(match=match, seat=player.seat, is_bot=True)
+        match.seats[player.seat] = Player.objects.create(match=match, seat=player.seat, is_bot=True, is_substitute=True)
     store(match, also=["removed"])
 
 

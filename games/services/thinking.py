@@ -22,6 +22,8 @@ _ASK_AGAIN_SECONDS = 5  # In case a task was lost. Without it, a busy queue woul
 
 def level_for(match: Match, by: By) -> str:
     """A bot that plays for a person is never easy. A timed-out turn is late already, so it does not queue."""
+    if by is By.BOT and match.bot_level == Match.Level.EASY and match.seats[match.state.turn].is_substitute:
+        return Match.Level.MEDIUM
     if by is By.BOT or (by is By.STAND_IN and match.bot_level == Match.Level.HARD):
         return match.bot_level
     return Match.Level.MEDIUM

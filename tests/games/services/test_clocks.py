@@ -1,7 +1,6 @@
 import pytest
 
 from accounts.services.guests import create_guest
-from games.models import Match
 from games.selectors.schedule import By
 from games.services import overdue, presence, thinking
 from tests.support.tables import arrange, fresh, new_match, play_turn
@@ -115,5 +114,7 @@ def test_a_task_that_is_delivered_twice_moves_once(clock, match):
         ("hard", By.STAND_IN, "hard"),
     ],
 )
-def test_a_bot_that_plays_for_a_person_is_never_easy(level, by, expected):
-    assert thinking.level_for(Match(bot_level=level), by) == expected
+def test_a_bot_that_plays_for_a_person_is_never_easy(db, level, by, expected):
+    match = new_match()
+    match.bot_level = level
+    assert thinking.level_for(match, by) == expected

@@ -8,7 +8,8 @@ from accounts.refusals import NotAllowed, TooFast
 from accounts.services.guests import create_guest
 from games import codes, engine
 from games.refusals import AlreadyStarted, HostOnly, Paused, SeatTaken
-from games.services import dealing, hosting, presence, rematches, rooms, short_codes
+from games.selectors.schedule import By
+from games.services import dealing, hosting, presence, rematches, rooms, short_codes, thinking
 from tests.support.tables import arrange, fresh, play_turn, win
 
 CHOICE = ("5,20/30/45/60", "2H 3S 6D 9C")
@@ -34,8 +35,8 @@ def room(host, guest):
     return fresh(match)
 
 
-def started(room, *, turn_seconds=25):
-    rooms.set_options(room.pk, room.host_id, room.rules, turn_seconds, "medium")
+def started(room, *, turn_seconds=25, level="medium"):
+    rooms.set_options(room.pk, room.host_id, room.rules, turn_seconds, level)
     rooms.start(room.pk, room.host_id)
     dealing.deal(fresh(room))
     return arrange(room.code, *CHOICE)
@@ -106,6 +107,13 @@ class TestSeats:
         match = started(room)
         rooms.remove(match.pk, host.pk, match.seats[1].pk)
         assert sitters(match) == {0: host, 1: "bot", 2: "bot", 3: "bot"}
+
+    def test_the_bot_that_replaces_them_is_never_easy_though_the_others_stay_so(self, host, room):
+        match = started(room, level="easy")
+        rooms.remove(match.pk, host.pk, match.seats[1].pk)
+        for seat, level in [(1, "medium"), (2, "easy")]:
+            arrange(match.code, *CHOICE, turn=seat)
+            assert thinking.level_for(fresh(match), By.BOT) == level
 
     def test_the_rules_are_fixed_once_the_game_has_started(self, host, room):
         started(room)

@@ -9,6 +9,7 @@ from django.core.asgi import get_asgi_application
 from servestatic import ServeStaticASGI
 
 from jackaroo_site import assets
+from jackaroo_site.operations.files import PathSend
 
 pages: Any = get_asgi_application()
 
@@ -20,7 +21,7 @@ from jackaroo_site.routing import socket_routes  # noqa: E402
 if settings.DEBUG:
     pages = ASGIStaticFilesHandler(pages)
 else:
-    pages = ServeStaticASGI(pages, root=assets.build(), prefix=settings.STATIC_URL, immutable_file_test=".")
+    pages = PathSend(ServeStaticASGI(pages, root=assets.build(), prefix=settings.STATIC_URL, immutable_file_test="."))
 
 sockets = AllowedHostsOriginValidator(Door(AuthMiddlewareStack(URLRouter(socket_routes))))
 application = Watched(ProtocolTypeRouter({"http": pages, "websocket": sockets}))

@@ -56,7 +56,8 @@ def _write(path: Path, content: bytes) -> None:
     path.write_bytes(content)
     if path.suffix in COMPRESSIBLE:
         path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(content))
-        path.with_name(f"{path.name}.br").write_bytes(brotli.compress(content, quality=9))
+        # A wider window gains nothing on small files, and takes ten times as long.
+        path.with_name(f"{path.name}.br").write_bytes(brotli.compress(content, quality=9, lgwin=16))
 
 
 def _sources() -> dict[str, Path]:

@@ -17,8 +17,8 @@ _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chr
 _FLAGS = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
 
 
-def launch(playwright: "Playwright") -> "Browser":
+def launch(playwright: "Playwright", *flags: str) -> "Browser":
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
         raise MissingProgram("Chromium is not installed: run `apt install chromium`, or set CHROMIUM to its path")
-    return playwright.chromium.launch(executable_path=path, args=_FLAGS)
+    return playwright.chromium.launch(executable_path=path, args=[*_FLAGS, *flags])

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -12,7 +13,7 @@ hypothesis_settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
 pytest_plugins = ["tests.support.site", "tests.support.browser", "tests.support.mail"]
 
-END_TO_END = {"browser", "cluster", "live"}  # Folders whose tests start servers of their own.
+END_TO_END = {"browser", "cluster", "live", "permissions"}  # Folders whose tests start servers of their own.
 
 
 def pytest_collection_modifyitems(config, items):
@@ -21,6 +22,12 @@ def pytest_collection_modifyitems(config, items):
         uses = {"db", "transactional_db"}
         items[:] = [item for item in items if item.get_closest_marker("django_db") or uses & set(item.fixturenames)]
     items.sort(key=lambda item: item.path.parent.name not in END_TO_END)  # The slowest first, to share out evenly.
+
+
+def pytest_collection_finish():
+    """The collector need not go through the code and the tests again and again."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.hookimpl(wrapper=True)

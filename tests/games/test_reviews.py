@@ -72,7 +72,7 @@ def test_anyone_with_the_link_gets_a_review_that_is_small_and_names_nobody(clien
 
 @pytest.mark.parametrize("own_moves", [0, 4])
 def test_what_a_bot_played_for_a_person_is_not_their_error(client, own_moves):
-    match = Match.objects.get(code=reviewable())
+    match = Match.objects.get(code=reviewable(turns=24))
     facts = match.record.facts
     moves = [fact for fact in facts if fact["type"] == "move"]
     for move in moves[own_moves:]:

@@ -1,7 +1,5 @@
 """Pages in the system's Chromium. A script error or a breach of the content policy fails the test."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -9,6 +7,7 @@ from jackaroo_site.chromium import DESKTOP, PHONE, launch
 from tests.support.site import PATIENCE, ROOT, or_skip
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+NO_GPU = ("--disable-gpu", "--disable-software-rasterizer")  # Pretending to have one is slower than going without.
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -16,7 +15,7 @@ expect.set_options(timeout=PATIENCE * 1000)
 @pytest.fixture(scope="session")
 def chromium():
     with sync_playwright() as playwright:
-        browser = or_skip(launch, playwright)
+        browser = or_skip(launch, playwright, *NO_GPU)
         yield browser
         browser.close()
 
@@ -44,6 +43,8 @@ def accessibility_violations(page):
     if not AXE.exists():
         pytest.skip("NOT TESTED: axe is not installed: install Node.js, then run `npm ci`")
     page.wait_for_load_state()  # Words can be found on a page that is still without its end or its styles.
-    page.evaluate(Path(AXE).read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run()")["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+    # Every rule runs. Describing what passed, and carrying that out of the browser, would take most of the time.
+    found = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
     return [f"{violation['id']}: {node['html'][:200]}" for violation in found for node in violation["nodes"]]

@@ -5,7 +5,7 @@ import logging
 from django.utils import timezone
 
 from games import timing
-from games.models import Match, Player, Process
+from games.models import Match, Player, Process, Sweep
 from games.services import outages, presence
 from games.services.changes import wake
 
@@ -20,8 +20,10 @@ def sweep() -> None:
     now = timezone.now()
     for match_id, revision in Match.objects.filter(due_at__lte=now).order_by("due_at").values_list("pk", "revision"):
         wake(match_id, revision)
-    for process in Process.objects.filter(lost_at__lt=now - timing.OUTAGE):  # By now, most have connected elsewhere.
-        _close_sockets_of(process)
+    calm_since = now - timing.OUTAGE  # Until then the players are connecting elsewhere, and this would only slow them.
+    for process in Process.objects.filter(lost_at__lt=calm_since):
+        if not Sweep.objects.filter(recovered_at__gt=calm_since).exists():
+            _close_sockets_of(process)
 
 
 def _close_sockets_of(process: Process) -> None:

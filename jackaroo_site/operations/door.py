@@ -13,6 +13,8 @@ from games.services.watch import watch
 AT_ONCE = 4
 LONGEST_SECONDS = 1  # One that is stuck, as on a locked row, holds up the rest for no longer.
 PATIENCE_SECONDS = 2  # While sockets wait longer than this, the outage is not over.
+# A page gives up after 9 seconds. In a queue that long, each would be served just as it left, and none would get in.
+TOO_LATE_SECONDS = 7
 
 
 class Door:
@@ -28,7 +30,8 @@ class Door:
             await self._room.acquire()
         finally:
             has_given_up = not giving_up.cancel()
-        if time.monotonic() - knocked_at > PATIENCE_SECONDS:
+        waited = time.monotonic() - knocked_at
+        if waited > PATIENCE_SECONDS:
             watch.has_kept_waiting = True
         holding = True
 
@@ -47,8 +50,12 @@ class Door:
             await send(message)
 
         try:
-            if not has_given_up:
-                asyncio.get_running_loop().call_later(LONGEST_SECONDS, let_the_next_in)
-                await self.application(scope, hear, tell)
+            if has_given_up:
+                return
+            if waited > TOO_LATE_SECONDS:
+                await tell({"type": "websocket.close"})
+                return
+            asyncio.get_running_loop().call_later(LONGEST_SECONDS, let_the_next_in)
+            await self.application(scope, hear, tell)
         finally:
             let_the_next_in()

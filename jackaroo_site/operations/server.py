@@ -6,6 +6,7 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
+from autobahn.websocket import protocol as autobahn_protocol
 from daphne.server import Server as Daphne
 from daphne.ws_protocol import WebSocketProtocol
 
@@ -57,6 +58,8 @@ class Server(Daphne):  # type: ignore[misc]
             endpoints=["adopted"],
             websocket_max_message_size=LONGEST_VIEW,
             websocket_max_frame_size=LONGEST_MESSAGE,
+            # Longer than the door keeps anyone. nginx would take a dropped handshake to the next Daphne's queue.
+            websocket_handshake_timeout=20,
             ping_interval=10,
             ping_timeout=20,
             ready_callable=self._adopt,
@@ -79,6 +82,8 @@ class Server(Daphne):  # type: ignore[misc]
         from twisted.internet import reactor  # Only once Daphne has chosen which reactor that is.
 
         self.ws_factory.protocol = Socket
+        # Half of a handshake's time goes on laying out Autobahn's settings for a debugging line that is not logged.
+        vars(autobahn_protocol)["pformat"] = repr
         reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
         asyncio.get_event_loop().call_soon(watch.start)
         # A full collection stops every table. This keeps the code out of it, and makes it rarer.

@@ -95,6 +95,15 @@ def test_whoever_does_not_come_back_from_a_dead_process_is_away_like_anyone_else
     assert fresh(match).seats[0].held
 
 
+def test_a_dead_process_s_seats_are_left_alone_while_players_still_queue_to_reconnect(run, match):
+    for _ in range(30):
+        outages.note_outage()
+        run(1, "b")
+    assert fresh(match).seats[0].socket == "a.1"
+    run(4, "b")
+    assert fresh(match).seats[0].socket == ""
+
+
 def test_a_process_that_was_deaf_for_a_while_gives_the_time_back(run, match):
     run(6, "b")
     run(25, "a", "b")

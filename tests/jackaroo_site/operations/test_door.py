@@ -42,3 +42,24 @@ def test_sockets_come_in_four_at_a_time_and_one_that_has_given_up_costs_nothing(
     monkeypatch.setattr(door.watch, "has_kept_waiting", False)
     assert run(crowd_at_the_door()) == ([0, 1, 2, 3], [0, 1, 2, 3, 5])
     assert door.watch.has_kept_waiting
+
+
+def test_one_that_has_waited_too_long_to_be_served_in_time_is_turned_away(monkeypatch):
+    served, told = [], []
+
+    async def application(scope, receive, send):
+        served.append(scope["number"])
+
+    async def knock(numbers):
+        for number in numbers:
+            line, answers = asyncio.Queue(), asyncio.Queue()
+            line.put_nowait({"type": "websocket.connect"})
+            await asyncio.wait_for(entrance({"number": number}, line.get, answers.put), 60)
+            told.extend(answers.get_nowait()["type"] for _ in range(answers.qsize()))
+
+    entrance = door.Door(application)
+    with monkeypatch.context() as patch:
+        patch.setattr(door, "TOO_LATE_SECONDS", -1)
+        run(knock(range(5)))
+    run(knock([5]))
+    assert (served, told) == ([5], ["websocket.close"] * 5)

@@ -3,6 +3,7 @@
 import random
 import sys
 import tempfile
+import time
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,12 +18,13 @@ from jackaroo_site.benchmarks.crowd import gauges, stage
 from jackaroo_site.benchmarks.crowd.backstage import Backstage
 from jackaroo_site.benchmarks.crowd.crowd import Crowd
 from jackaroo_site.benchmarks.crowd.table import Seating
-from jackaroo_site.cluster.programs import DidNotStart, MissingProgram, free_port, is_listening
+from jackaroo_site.cluster.programs import DidNotStart, MissingProgram, Program, free_port, is_listening
 from jackaroo_site.cluster.whole import Cluster, Embedded, Site
 
 BUSY_TABLES = 50  # Enough to keep one Daphne at work, when each moves the moment that it can.
 EARLY, LATE = 10, 400  # Turns.
 NEVER = 3600
+LONGEST_RECOVERY = 300  # Seconds.
 BARE = "jackaroo_site.benchmarks.crowd.bare:application"
 
 Figures = dict[str, Any]
@@ -37,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--flat", action="store_true", help="instead: a move's cost by tables, turn and history")
     instead.add_argument("--soak", type=float, metavar="MINUTES", help="instead: memory over a long run")
+    instead.add_argument("--restart", action="store_true", help="instead: recovery from killing every Daphne")
     parser.add_argument("--stored", type=positive, default=100_000, help="finished matches, for --flat")
 
 
@@ -56,6 +59,8 @@ def run(options: dict[str, Any], say: Callable[[str], None]) -> Figures:
             bench.warm_up()
             if options["flat"]:
                 return bench.flatness(options["stored"])
+            if options["restart"]:
+                return bench.restart()
             return bench.soak(options["soak"]) if options["soak"] else bench.steady() | bench.saturated()
     except (MissingProgram, DidNotStart, gauges.Stalled) as error:
         raise CommandError(error) from error
@@ -141,14 +146,35 @@ class Bench:
             figures = self.report(crowd, gauges.joined(spells))
         return figures | {"megabytes": readings, "memory_ratio": round(readings[-1] / readings[0], 3)}
 
+    def restart(self) -> Figures:
+        """Every page reconnects at once. The yardstick is their arrival a few tables at a time, with no play."""
+        daphnes = [part for name, part in self.site.parts.items() if name.startswith("web")]
+        with self.crowd([EARLY] * self.tables, rounds=3) as crowd:
+            gauges.play(self.site, crowd, self.pace, self.seconds / 6, "steady play")
+            for step in (Program.kill, Program.launch):
+                for daphne in daphnes:
+                    step(daphne)
+            before = {table: max(table.seen.values()) for table in crowd.tables}
+            crowd.play(self.pace)
+            for daphne in daphnes:
+                daphne.wait_until_ready()
+            began = time.monotonic()
+            if not crowd.wait_until(lambda table: table.version > before[table], LONGEST_RECOVERY):
+                raise gauges.Stalled(f"some tables had not moved after {LONGEST_RECOVERY} seconds")
+            recovery, arrival = round(time.monotonic() - began, 1), round(crowd.arrival_seconds, 1)
+        self.say(f"{self.tables} tables came in order in {arrival} s, and had all moved {recovery} s after a restart")
+        return {"tables": self.tables, "arrival_s": arrival, "recovery_s": recovery}
+
     def report(self, crowd: Crowd, spell: gauges.Spell) -> Figures:
         tables = [*crowd.tables, *crowd.finished]
         stored = self.backstage.run(stage.stored_versions, [table.seating.code for table in tables])
-        lost = sum(len(t.awaited) + max(0, max(t.seen.values()) - stored[t.seating.code]) for t in tables)
+        unanswered = sum(len(table.awaited) for table in tables)
+        unstored = sum(max(0, max(table.seen.values()) - stored[table.seating.code]) for table in tables)
         p50, p99, worst = map(spell.percentile_ms, (0.5, 0.99, 1))
         self.say(f"{self.tables} tables, {4 * self.tables:,} sockets, {spell.moves_per_s} moves a second")
         self.say(f"  from a tap to all four seats: median {p50} ms, 99th percentile {p99} ms, worst {worst} ms")
-        self.say(f"  {lost} lost, {crowd.tally.refusals} refused, {crowd.tally.reconnections} reconnections")
+        self.say(f"  lost: {unanswered} taps still unanswered, and {unstored} moves shown but not stored")
+        self.say(f"  {crowd.tally.refusals} refused, {crowd.tally.reconnections} reconnections")
         self.say("  ms of CPU a move: " + ", ".join(f"{part} {ms}" for part, ms in spell.cpu_ms().items()))
         return {
             "mode": type(self.site).__name__.lower(),
@@ -157,7 +183,7 @@ class Bench:
             "moves_per_s": spell.moves_per_s,
             "p50_ms": p50,
             "p99_ms": p99,
-            "lost": lost,
+            "lost": unanswered + unstored,
             "cpu_ms_per_move": spell.site_cpu_ms,
         }
 

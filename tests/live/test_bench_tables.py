@@ -12,3 +12,10 @@ def test_bench_tables_plays_beside_a_bare_consumer_and_leaves_the_hosts_database
     assert figures["ratio_to_bare"] > 0
     assert 4 <= figures["queries_per_move"] <= 5
     assert not list(tmp_path.glob("*.sqlite3"))
+
+
+def test_bench_tables_waits_for_every_table_to_move_after_a_restart(tmp_path):
+    options = "--embedded", "--restart", "--tables=2", "--pace=.2", "--seconds=3"
+    done = manage(site_environment(tmp_path), "bench", "tables", *options)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout.splitlines()[-1]).keys() == {"tables", "arrival_s", "recovery_s"}

@@ -19,6 +19,7 @@ class Crowd:
         self.port, self.tally = port, Tally()
         self.tables = [Table(port, seating, self.tally) for seating in seatings]
         self.finished: list[Table] = []  # Those whose players have gone on to a rematch.
+        self.arrival_seconds = 0.0
         self._pings, self._rematches = pings, rematches
         self._pace: float | None = None
         self._loop = asyncio.new_event_loop()
@@ -69,7 +70,9 @@ class Crowd:
                 while table.version < 0:
                     await asyncio.sleep(0.02)
 
+        began = time.monotonic()
         await asyncio.gather(*map(enter, self.tables))
+        self.arrival_seconds = time.monotonic() - began
 
     async def _leave(self) -> None:
         await self._set_pace(None)

@@ -24,6 +24,7 @@ from jackaroo_site.cluster.whole import Cluster, Embedded, Site
 BUSY_TABLES = 50  # Enough to keep one Daphne at work, when each moves the moment that it can.
 EARLY, LATE = 10, 400  # Turns.
 NEVER = 3600
+SOAK_BOT_DELAY = 10  # After the tap. Countdowns of an hour would pile up in the worker, and look like a leak.
 LONGEST_RECOVERY = 300  # Seconds.
 BARE = "jackaroo_site.benchmarks.crowd.bare:application"
 
@@ -35,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--pace", type=float, default=4, help="seconds between a table's moves")
     parser.add_argument("--seconds", type=positive, default=30, help="of each measurement; a third at saturation")
     parser.add_argument("--embedded", action="store_true", help="on `serve`, and not on a cluster")
-    parser.add_argument("--bot-delay", type=float, default=NEVER, help="before a worker makes a forced move untapped")
+    parser.add_argument("--bot-delay", type=float, help="before a worker makes a forced move untapped")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--flat", action="store_true", help="instead: a move's cost by tables, turn and history")
     instead.add_argument("--soak", type=float, metavar="MINUTES", help="instead: memory over a long run")
@@ -47,8 +48,10 @@ def run(options: dict[str, Any], say: Callable[[str], None]) -> Figures:
     if not 0 <= options["pace"] <= 60 or not 0 < (options["soak"] or 1) <= 24 * 60:
         raise CommandError("--pace must be from 0 to 60 seconds, and --soak at most a day")
     kind = Embedded if options["embedded"] else Cluster
+    if (bot_delay := options["bot_delay"]) is None:
+        bot_delay = SOAK_BOT_DELAY if options["soak"] else NEVER
     # Seating takes a while, during which no clock may run out.
-    variables = {"JACKAROO_TURN_SECONDS": 2 * NEVER, "JACKAROO_BOT_DELAY": options["bot_delay"]}
+    variables = {"JACKAROO_TURN_SECONDS": 2 * NEVER, "JACKAROO_BOT_DELAY": bot_delay}
     try:
         with (
             tempfile.TemporaryDirectory(prefix="jackaroo-bench-") as folder,

@@ -7,6 +7,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions import middleware as sessions
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.addresses import SIGNING_IN, next_page, with_next
@@ -50,6 +51,8 @@ class VisitorMiddleware(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         """allauth drops `next` from many of its redirects from one step to another."""
+        if request.path.startswith(SIGNING_IN):  # Or Back would show an address or a key to the next at this computer.
+            add_never_cache_headers(response)
         step = response.get("Location", "")
         if not (request.path.startswith(SIGNING_IN) and step.startswith(SIGNING_IN)) or "next=" in step:
             return response

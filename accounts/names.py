@@ -14,6 +14,7 @@ MOST_TYPED = 150  # Diacritics and tatweel take room without counting as letters
 _TATWEEL = "\N{ARABIC TATWEEL}"
 # What decomposing leaves apart: letters that keyboards and habits swap for one another.
 _SAME = str.maketrans("ٱٲٳىیېےکڪةۃھہەıłøđ", "اااييييككهههههilod", _TATWEEL)
+_HAMZA = re.compile("[ءؤئ]|(?<=\\w)أ")
 _ALPHABET = re.compile(r"[a-z0-9ء-غف-يپچژڤگ_.-]+")
 _WORD = re.compile(r"[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -45,6 +46,11 @@ def fold(text: str) -> str:
     letters = unicodedata.normalize("NFKD", plain(text))
     kept = (char for char in letters if not unicodedata.category(char).startswith(("M", "Z")))
     return "".join(kept).translate(_SAME)
+
+
+def search_pattern(text: str) -> str:
+    """A regular expression for the keys that hold `text`, whichever letter carries a hamza: رءوف, رؤوف."""
+    return "[ءويا]".join(re.escape(fold(part)) for part in _HAMZA.split(plain(text)))
 
 
 def tidy(text: str) -> str:

@@ -47,6 +47,11 @@ def new_nickname() -> str:
     return f"{secrets.choice(list(ADJECTIVES))}-{secrets.choice(list(NOUNS))}"
 
 
+def shuffled() -> list[str]:
+    every = [f"{adjective}-{noun}" for adjective in ADJECTIVES for noun in NOUNS]
+    return secrets.SystemRandom().sample(every, len(every))
+
+
 def spell(nickname: str) -> str:
     adjective, noun = nickname.split("-")
     return pgettext("guest name", "%(adjective)s %(noun)s") % {"adjective": ADJECTIVES[adjective], "noun": NOUNS[noun]}

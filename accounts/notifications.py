@@ -31,7 +31,7 @@ class Kind:
     name: str
     text: Callable[[Notification], "StrOrPromise"]
     actions: Callable[[Notification], Sequence[Action]] = lambda notification: ()
-    topic: str = ""  # With a `Topic`, it is also pushed to a player who has no page open.
+    topic: str = ""  # With a `Topic`, it is also pushed. Use `MATCHES` if a walkover hangs on it.
 
 
 KINDS: dict[str, Kind] = {}

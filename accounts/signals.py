@@ -20,5 +20,8 @@ entering = Signal()
 # `user`: a registered player's country has been saved.
 profile_changed = Signal()
 
+# `user`, `name`: a guest is about to take this name. Raise a `Refusal` if somebody near them has it.
+name_wanted = Signal()
+
 # `user`: a guest has chosen the name that others see.
 name_chosen = Signal()

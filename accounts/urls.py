@@ -16,6 +16,7 @@ urlpatterns = [
     path("friends/link/renew/", friend_link.renew, name="friend_link_renew"),
     path("f/<str:token>/", friend_link.follow, name="friend_link"),
     path("notifications/", push.topics, name="push_topics"),
+    path("notifications/device/", push.device, name="push_device"),
     path("notifications/subscribe/", push.subscribe, name="push_subscribe"),
     path("notifications/unsubscribe/", push.unsubscribe, name="push_unsubscribe"),
     path("inbox/", inbox.inbox, name="inbox"),

@@ -10,8 +10,8 @@ from kombu import Connection, Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jackaroo_site.settings")
 
-# Work that takes thought has queues of its own, so that it never stands in front of a move or a clock.
-QUEUES = ("celery", "bots", "coach")
+# Work that thinks, or waits for another server, has queues of its own, and never stands in front of a move or a clock.
+QUEUES = ("celery", "bots", "coach", "outbox")
 PULSE_SECONDS = 5
 
 

@@ -7,17 +7,16 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
-from django.contrib import messages
+from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.core.validators import MaxLengthValidator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from accounts import addresses, names, preferences, signals
 from accounts.auth import emails, wording
-from accounts.auth.outbox import outbox
+from accounts.auth.transactions import hashing_done
 from accounts.models import User
 from accounts.services import guests, naming
 
@@ -68,14 +67,28 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """Pages only. allauth would otherwise answer some requests with JSON."""
         return False
 
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit=False)
+        if guest := getattr(request, "guest", None):
+            user.avatar = guest.avatar
+        hashing_done()
+        if commit:
+            user.save()
+        return user
+
+    def set_password(self, user: User, password: str) -> None:
+        user.set_password(password)
+        hashing_done()
+        user.save(update_fields=["password"])
+
+    def get_reauthentication_methods(self, user: User) -> list[dict[str, Any]]:
+        """For somebody with no other proof, the mailed code's page says what to do on a site with no mail."""
+        methods: list[dict[str, Any]] = super().get_reauthentication_methods(user)
+        return [each for each in methods if emails.can_be_sent() or each["id"] != "reauthenticate_by_code"] or methods
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """A mail server that is down must not keep anyone from playing."""
-        kind = PurePosixPath(template_prefix).name
-        self.request.mail_failed = emails.have_failed(self.request)
-        is_sent = outbox.send(emails.write(self.request, kind, email, context))
-        if not is_sent and emails.EMAILS[kind].is_awaited and not self.request.mail_failed:
-            self.request.mail_failed = True
-            messages.warning(self.request, _("We could not send the e-mail just now. Ask for it again later."))
+        self.request.has_mailed = True
+        emails.send(self.request, PurePosixPath(template_prefix).name, email, context)
 
     def add_message(
         self,
@@ -87,7 +100,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         message: str | None = None,
     ) -> None:
         kind = PurePosixPath(message_template or "").stem
-        if kind == "email_confirmation_sent" and not emails.reach_people(request):
+        if kind == "email_confirmation_sent" and not settings.JACKAROO_SENDS_MAIL:
             return
         if kind in wording.NOTICES:
             # The isolates keep an address in one piece inside an Arabic sentence.

@@ -1,6 +1,9 @@
 """The e-mails that the site sends, and how they are shown on a console when no mail server is set."""
 
+import smtplib
 from dataclasses import dataclass
+from datetime import timedelta
+from email.utils import make_msgid, parseaddr
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -12,6 +15,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.addresses import next_page, with_next
+from accounts.models import OutboxMessage, User
+from accounts.services import outbox
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -26,6 +31,7 @@ class Email:
     button: "StrOrPromise" = ""
     link: str = ""  # Its key in allauth's context.
     closing: "StrOrPromise" = _IGNORE
+    lasts: timedelta = timedelta(days=1)  # How long it is worth sending.
 
     @property
     def is_awaited(self) -> bool:
@@ -54,6 +60,7 @@ EMAILS = {
         _("Someone asked to reset the password of the Jackaroo account %(name)s. The link works for three hours."),
         _("Choose a new password"),
         "password_reset_url",
+        lasts=timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT),
     ),
     "unknown_account": Email(
         _("No account has this address"),
@@ -61,7 +68,9 @@ EMAILS = {
         _("Create an account"),
         "signup_url",
     ),
-    "login_code": Email(_("Your code"), _("Type this code to confirm that it is you: %(code)s")),
+    "login_code": Email(
+        _("Your code"), _("Type this code to confirm that it is you: %(code)s"), lasts=timedelta(minutes=5)
+    ),
     "password_changed": _NEW_PASSWORD,
     "password_reset": _NEW_PASSWORD,
     "password_set": _NEW_PASSWORD,
@@ -79,7 +88,13 @@ EMAILS = {
 }
 
 
-def write(request: HttpRequest, kind: str, to: str, context: dict[str, Any]) -> EmailMultiAlternatives:
+def can_be_sent() -> bool:
+    return bool(settings.JACKAROO_SENDS_MAIL or settings.JACKAROO_PRINTS_MAIL)
+
+
+def send(request: HttpRequest, kind: str, to: str, context: dict[str, Any]) -> None:
+    if not can_be_sent():
+        return
     email = EMAILS[kind]
     reset_url = request.build_absolute_uri(reverse("account_reset_password"))
     facts = {"name": str(context.get("user", "")), "reset_url": reset_url, **context}
@@ -87,24 +102,33 @@ def write(request: HttpRequest, kind: str, to: str, context: dict[str, Any]) -> 
     if link and email.is_awaited:
         link = with_next(link, next_page(request))  # In the link, since a mail app may open it in another browser.
     parts = {"email": email, "text": str(email.text) % facts, "link": link}
+    content = {
+        "to": to,
+        "subject": f"{email.subject} · {_('Jackaroo')}",
+        "text": render_to_string("accounts/email.txt", parts).strip(),
+        "html": render_to_string("accounts/email.html", parts),
+        # The same at every try, so that an inbox can tell a second copy.
+        "id": make_msgid(domain=parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2]),
+    }
+    reader = context.get("user") or User.objects.filter(email=to).first()
+    outbox.put(OutboxMessage.Channel.MAIL, content, lasts=email.lasts, user_id=reader.pk if reader else None)
+
+
+def deliver(message: OutboxMessage, content: dict[str, Any]) -> None:
+    """Only a lasting refusal of this address or this message is final. The host may yet mend anything else."""
+    if not can_be_sent():
+        raise outbox.TryLater("EMAIL_URL is not set")
     mail = EmailMultiAlternatives(
-        f"{email.subject} · {_('Jackaroo')}", render_to_string("accounts/email.txt", parts).strip(), to=[to]
+        content["subject"], content["text"], to=[content["to"]], headers={"Message-ID": content["id"]}
     )
-    mail.attach_alternative(render_to_string("accounts/email.html", parts), "text/html")
-    return mail
-
-
-def reach_people(request: HttpRequest) -> bool:
-    """Whether it is true to say that a mail was sent."""
-    return bool(settings.JACKAROO_SENDS_MAIL) and not have_failed(request)
-
-
-def were_tried(request: HttpRequest) -> bool:
-    return hasattr(request, "mail_failed")
-
-
-def have_failed(request: HttpRequest) -> bool:
-    return getattr(request, "mail_failed", False)
+    mail.attach_alternative(content["html"], "text/html")
+    try:
+        mail.send()
+    except (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError) as error:
+        code = error.smtp_code if isinstance(error, smtplib.SMTPDataError) else min(error.recipients.values())[0]
+        raise (outbox.Refused if code >= 500 else outbox.TryLater)(f"the mail server said {code}") from error
+    except OSError as error:
+        raise outbox.TryLater(f"{type(error).__name__}; check EMAIL_URL") from error
 
 
 class ReadableBackend(console.EmailBackend):

@@ -72,7 +72,28 @@ class ChangeEmailForm(Forgiving, account.AddEmailForm):  # type: ignore[misc]
 
 
 class ResetPasswordForm(Forgiving, account.ResetPasswordForm):  # type: ignore[misc]
-    pass
+    def clean_email(self) -> str:
+        """An address that an account has only asked to change to may be a stranger's, so it gets no link."""
+        email = str(super().clean_email())
+        self.users: list[User] = [user for user in self.users if user.email.lower() == email.lower()]
+        return email
+
+
+class HostsTokens(account.EmailAwarePasswordResetTokenGenerator):  # type: ignore[misc]
+    """For a link that the host hands over. Unlike a mailed one, it proves nothing about the address."""
+
+    key_salt = "accounts.reset_link"
+
+    def check_token(self, user: User, token: str) -> bool:
+        return bool(super().check_token(user, token) or was_mailed(user, token))
+
+
+def was_mailed(user: User, token: str) -> bool:
+    return bool(account.default_token_generator.check_token(user, token))
+
+
+class ResetLinkForm(account.UserTokenForm):  # type: ignore[misc]
+    token_generator = HostsTokens()
 
 
 class MailedCodeForm(Forgiving, account.ConfirmReauthenticationCodeForm):  # type: ignore[misc]

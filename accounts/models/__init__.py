@@ -1,5 +1,6 @@
 from accounts.models.friends import Audience, Block, FriendSettings, Friendship
 from accounts.models.notification import Notification
+from accounts.models.outbox import OutboxMessage
 from accounts.models.presence import Lease
 from accounts.models.push import PushMute, PushSubscription, Topic
 from accounts.models.sanction import Sanction, SanctionedEmail
@@ -12,6 +13,7 @@ __all__ = [
     "Friendship",
     "Lease",
     "Notification",
+    "OutboxMessage",
     "PushMute",
     "PushSubscription",
     "Sanction",

@@ -36,6 +36,7 @@ def all_data(user: User) -> dict[str, Any]:
             "devices": list(user.push_subscriptions.values("endpoint", "language")),
             "switched_off": list(user.push_mutes.values_list("topic", flat=True)),
         },
+        "outbox": list(user.outbox.order_by("pk").values("channel", "status", "created_at")),
         **friends_data(user),
         **sanctions_data(user),
     }

@@ -12,6 +12,7 @@ def find_players(text: str, *, viewer_id: int) -> list[User]:
     key = names.fold(text).lstrip("@")
     if len(key) < names.SHORTEST:
         return []
-    found = User.objects.registered().filter(is_active=True, name_key__contains=key).exclude(pk=viewer_id)
+    pattern = names.search_pattern(text).lstrip("@")
+    found = User.objects.registered().filter(is_active=True, name_key__regex=pattern).exclude(pk=viewer_id)
     starts = Case(When(name_key__startswith=key, then=0), default=1)
     return list(found.select_related("reach").order_by(starts, Length("name_key"), "name_key")[:MOST_FOUND])

@@ -2,6 +2,7 @@ import logging
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth import SESSION_KEY, login
 from django.db import transaction
 from django.http import HttpRequest
@@ -18,7 +19,7 @@ from accounts.services.deletion import delete_account
 
 logger = logging.getLogger(__name__)
 
-KEPT_FOR = timedelta(days=90)
+KEPT_FOR = timedelta(days=1, seconds=settings.SESSION_COOKIE_AGE)  # Until no cookie can lead back to the guest.
 MOST_AT_ONCE = 500
 NEWCOMERS = Quota("newcomers", 600, timedelta(hours=1))  # Guests made at one address by joining a club or a cup.
 

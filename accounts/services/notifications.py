@@ -15,7 +15,7 @@ from accounts.selectors.notifications import unread_count
 from accounts.services import push
 from accounts.sockets.publishing import send_to_pages
 
-KEPT = timedelta(days=90)
+KEPT = timedelta(days=90)  # Once read.
 
 
 @transaction.atomic
@@ -48,7 +48,12 @@ def notify(
     if kind.topic:
         url = next((action.url for action in kind.actions(notification) if not action.post), reverse("inbox"))
         push.send(
-            [user.pk], kind.topic, lambda: as_text(kind.text(notification)), url, lasts=lasts or timedelta(days=1)
+            [user.pk],
+            kind.topic,
+            lambda: as_text(kind.text(notification)),
+            url,
+            lasts=lasts or timedelta(days=1),
+            notification=notification,
         )
     return notification
 
@@ -76,4 +81,4 @@ def mark_read(user_id: int, *, up_to: int) -> None:
 
 def forget_old() -> None:
     now = timezone.now()
-    Notification.objects.filter(Q(expires_at__lte=now) | Q(created_at__lt=now - KEPT)).delete()
+    Notification.objects.filter(Q(expires_at__lte=now) | Q(read_at__lt=now - KEPT)).delete()

@@ -1,34 +1,32 @@
 """Web Push: reaching a player who has no page open. docs/push.md describes it."""
 
 import json
-import logging
 import re
+import time
 from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.conf import settings
 from django.core.cache import cache
-from django.db import connection, transaction
+from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
-from accounts.models import Lease, PushMute, PushSubscription, Sanction, User
+from accounts.models import Lease, Notification, OutboxMessage, PushMute, PushSubscription, Sanction, Topic, User
 from accounts.rate_limits import Quota
-
-logger = logging.getLogger(__name__)
+from accounts.services import outbox
 
 IN_SESSION = "push"
 TO_ONE_PLAYER = Quota("pushes", 20, timedelta(hours=1))
 PATIENCE_SECONDS = 10
-_senders = ThreadPoolExecutor(4, "push")  # A slow push service must hold up no worker that runs clocks.
+TOKEN_SECONDS = 12 * 3600  # A service takes none that lasts over a day.
 
 
 def public_key() -> str:
@@ -43,10 +41,8 @@ def is_known_service(endpoint: str) -> bool:
 def subscribe(request: HttpRequest, user: User, device: dict[str, str]) -> None:
     """`device` has the `endpoint`, `p256dh`, `auth` and `language`."""
     key = str(request.session.session_key)
-    PushSubscription.objects.filter(session=key).exclude(endpoint=device["endpoint"]).delete()
-    PushSubscription.objects.update_or_create(
-        endpoint=device["endpoint"], defaults={**device, "user": user, "session_id": key}
-    )
+    PushSubscription.objects.filter(endpoint=device["endpoint"]).exclude(session=key).delete()
+    PushSubscription.objects.update_or_create(session_id=key, defaults={**device, "user": user})
     request.session[IN_SESSION] = {"device": device, "login": key}
 
 
@@ -67,62 +63,85 @@ def set_topics(user: User, muted: Collection[str]) -> None:
     PushMute.objects.bulk_create([PushMute(user=user, topic=topic) for topic in muted], ignore_conflicts=True)
 
 
+@transaction.atomic(savepoint=False)
 def send(
-    user_ids: Collection[int], topic: str, words: Callable[[], object], url: str, *, lasts: timedelta, once: str = ""
+    user_ids: Collection[int],
+    topic: str,
+    words: Callable[[], object],
+    url: str,
+    *,
+    lasts: timedelta,
+    once: str = "",
+    notification: Notification | None = None,
 ) -> None:
-    """Once the transaction commits, to those who want it and have no page open.
+    """Put it in the outbox, for those who want it and have no page open.
 
-    `words` is called in each device's language. Nobody gets two messages with the same `once`.
+    A walkover can hang on `Topic.MATCHES`, so neither an open page nor the hour's ration holds that topic back.
+    `words` is called in each device's language. No device gets two messages with the same `once`.
     """
     now = timezone.now()
     devices = (
         PushSubscription.objects.filter(user__in=user_ids, session__expire_date__gt=now)
         .exclude(user__push_mutes__topic=topic)
-        .exclude(user__in=Lease.objects.filter(expires_at__gt=now).values("user"))
         .exclude(
             user__in=Sanction.objects.in_force().filter(kind__in=Sanction.LOCKOUTS, user__in=user_ids).values("user")
         )
     )
+    if not (is_vital := topic == Topic.MATCHES):
+        devices = devices.exclude(user__in=Lease.objects.filter(expires_at__gt=now).values("user"))
+    if once:
+        devices = devices.exclude(outbox__once=once)
     allowed: dict[int, bool] = {}
     for device in devices:
         if (pk := device.user_id) not in allowed:
-            is_new = not once or cache.add(f"pushed:{pk}:{once}", True, 3600)
-            allowed[pk] = is_new and TO_ONE_PLAYER.spend(pk)
-        if allowed[pk] and is_known_service(device.endpoint):
+            allowed[pk] = is_vital or TO_ONE_PLAYER.spend(pk)
+        if allowed[pk]:
             with translation.override(device.language):
-                message = {"title": _("Jackaroo"), "body": str(words()), "url": url, "lang": device.language}
-            transaction.on_commit(partial(_senders.submit, _deliver, device, json.dumps(message), lasts))
+                content = {"title": _("Jackaroo"), "body": str(words()), "url": url, "lang": device.language}
+            links = {"user_id": pk, "device": device, "notification": notification}
+            outbox.put(OutboxMessage.Channel.PUSH, content, lasts=lasts, once=once, **links)
+
+
+def deliver(message: OutboxMessage, content: dict[str, Any]) -> None:
+    import requests  # These take 15 MB, which a site that pushes nothing is spared.
+    from pywebpush import WebPusher
+
+    device = PushSubscription.objects.filter(outbox=message).first()
+    if not (device and is_known_service(device.endpoint)):
+        raise outbox.Refused("its device is not one that we send to")
+    service = "{}://{}".format(*urlsplit(device.endpoint))
+    subscription = {"endpoint": device.endpoint, "keys": {"p256dh": device.p256dh, "auth": device.auth}}
+    try:
+        with requests.Session() as session:
+            session.max_redirects = 0  # A redirect could lead anywhere.
+            answer = WebPusher(subscription, requests_session=session).send(
+                json.dumps(content),
+                {"Urgency": "high", **_signature(service)},
+                ttl=max(1, int((message.expires_at - timezone.now()).total_seconds())),
+                timeout=PATIENCE_SECONDS,
+            )
+    except requests.RequestException as error:
+        raise outbox.TryLater(f"{service}: {type(error).__name__}") from error
+    status, wait = answer.status_code, answer.headers.get("Retry-After", "")
+    if status in {404, 410}:
+        device.delete()
+    elif status in {408, 429} or status >= 500:
+        raise outbox.TryLater(f"{service} said {status}", int(wait) if wait.isdecimal() else 0)
+    elif status >= 300:
+        raise outbox.Refused(f"{service} said {status}")
 
 
 def _key() -> ec.EllipticCurvePrivateKey:
-    """It follows from the secret key, so every process has it, and so does every backup."""
+    """It follows from the secret key, so every process has it."""
     seed = salted_hmac("web-push", "key", algorithm="sha256").digest()
     return ec.derive_private_key(int.from_bytes(seed[:31]) + 1, ec.SECP256R1())
 
 
-def _deliver(device: PushSubscription, message: str, lasts: timedelta) -> None:
-    import requests  # These take 15 MB, which a site that pushes nothing is spared.
+def _signature(service: str) -> dict[str, str]:
+    """One token serves for hours: Apple asks that it be renewed no more than hourly."""
     from py_vapid import Vapid
-    from pywebpush import WebPushException, webpush
 
     host = urlsplit(settings.JACKAROO_URL).hostname or "localhost"
-    try:
-        with requests.Session() as session:
-            session.max_redirects = 0  # A redirect could lead anywhere.
-            webpush(
-                {"endpoint": device.endpoint, "keys": {"p256dh": device.p256dh, "auth": device.auth}},
-                message,
-                vapid_private_key=Vapid(_key()),
-                vapid_claims={"sub": f"mailto:push@{host}"},
-                ttl=int(lasts.total_seconds()),
-                headers={"Urgency": "high"},
-                timeout=PATIENCE_SECONDS,
-                requests_session=session,
-            )
-    except Exception as error:
-        status = getattr(error.response, "status_code", None) if isinstance(error, WebPushException) else None
-        if status in {404, 410}:
-            PushSubscription.objects.filter(pk=device.pk).delete()
-            connection.close()
-        else:
-            logger.warning("%s took no push: %s", urlsplit(device.endpoint).hostname, status or type(error).__name__)
+    claims = {"sub": f"mailto:push@{host}", "aud": service, "exp": int(time.time()) + TOKEN_SECONDS}
+    signed = cache.get_or_set(f"vapid:{public_key()}:{service}", lambda: Vapid(_key()).sign(claims), TOKEN_SECONDS / 2)
+    return dict(signed or {})

@@ -9,12 +9,13 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts import addresses
-from accounts.auth import devices
+from accounts.auth import devices, emails
 from accounts.auth.forms import may_use_two_factor
 
 register = template.Library()
 register.filter("may_use_two_factor", may_use_two_factor)
 register.filter("device_name", devices.describe)
+register.simple_tag(emails.can_be_sent, name="offers_mail")
 register.filter("next_page", addresses.next_page)
 
 _AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}

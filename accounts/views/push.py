@@ -5,16 +5,17 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric import ec
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.utils.http import urlsafe_base64_decode
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import player_of
-from accounts.models import Topic, User
+from accounts.models import PushSubscription, Topic, User
 from accounts.refusals import checked
 from accounts.services import push
 
@@ -33,6 +34,17 @@ class SubscriptionForm(forms.Form):
         except ValueError as error:
             raise forms.ValidationError(_("That message could not be understood.")) from error
         return self.cleaned_data
+
+
+@require_safe
+@never_cache
+def device(request: HttpRequest) -> HttpResponse:
+    """What the service worker needs to mend this login's subscription. Empty unless its player switched push on."""
+    if not (kept := request.session.get(push.IN_SESSION)):
+        return JsonResponse({})
+    is_gone = not PushSubscription.objects.filter(session=request.session.session_key).exists()
+    facts = {"endpoint": kept["device"]["endpoint"], "gone": is_gone, "key": push.public_key()}
+    return JsonResponse(facts | {"token": get_token(request)})
 
 
 @require_POST

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import player_of
 from accounts.models import User
-from accounts.refusals import NotAllowed, checked, is_by_htmx, is_by_script
+from accounts.refusals import NotAllowed, Refusal, checked, is_by_htmx, is_by_script
 from accounts.services import naming
 from accounts.services.guests import user_or_new_guest
 from games.forms.room import ChosenForm, OptionsForm, SaveRulesForm, SeatForm
@@ -72,7 +72,15 @@ def talk(request: HttpRequest, match: Match) -> None:
 def choose_name(request: HttpRequest, match: Match) -> HttpResponse | None:
     if not match.player_for(request.user.pk):
         raise NotAllowed
-    naming.choose(player_of(request), request.POST.get("own_name", ""))
+    typed = request.POST.get("own_name", "")
+    try:
+        naming.choose(player_of(request), typed)
+    except Refusal as refusal:
+        if not is_by_htmx(request):
+            raise
+        return render(request, "games/room/name.html", {"match": match, "typed": typed, "error": refusal.message})
+    if is_by_htmx(request):
+        return render(request, "games/room/name.html", {"match": match, "is_saved": True})
     return HttpResponse(status=204) if is_by_script(request) else None
 
 

@@ -19,7 +19,7 @@ from jackaroo_site.operations import health
 
 logger = logging.getLogger(__name__)
 
-THREADS = 4  # For moves and clocks. Every other queue gets one: more would only share out the same core.
+THREADS = {"celery": 4, "outbox": 4}  # A queue that thinks gets one: more would only share out the same core.
 RESTART_SECONDS = 2
 _making = Lock()  # A new worker imports much of Celery, and two threads that import one package can deadlock.
 
@@ -64,7 +64,7 @@ def _work(queue: str) -> None:
         worker = (app if is_main else new_app(set_as_current=False)).WorkController(
             queues=[queue],
             pool_cls="threads",
-            concurrency=THREADS if is_main else 1,
+            concurrency=THREADS.get(queue, 1),
             timer_precision=0.1 if is_main else 1,  # How often it looks for countdowns. The others have none.
             without_mingle=True,
             without_gossip=True,

@@ -33,6 +33,7 @@ ACCOUNT_FORMS = {
     "login": "accounts.auth.forms.SignInForm",
     "add_email": "accounts.auth.forms.ChangeEmailForm",
     "reset_password": "accounts.auth.forms.ResetPasswordForm",
+    "user_token": "accounts.auth.forms.ResetLinkForm",
     "confirm_reauthentication_code": "accounts.auth.forms.MailedCodeForm",
 }
 

@@ -1,7 +1,8 @@
 import pytest
 
 from accounts.models import User
-from accounts.services import sanctions
+from accounts.refusals import BadMessage
+from accounts.services import guests, naming, sanctions
 from games.models import Match
 from games.selectors.messages import seat_fields
 from moderation.models import Word
@@ -37,3 +38,24 @@ def test_a_moderator_takes_the_name_away_for_good_and_changes_are_rationed(clien
     sanctions.acknowledge(guest, sanction.pk)
     assert (signed_in(client).chosen_name, call_me("nasty")) == ("", 400)
     assert [call_me(f"Fahad {number}") for number in range(5)] == [*[302] * 4, 429]
+
+
+def test_the_rooms_form_keeps_a_refused_name_and_then_confirms_a_good_one(client):
+    address = f"{client.post('/play/friends/').url}room/name/"
+    refused, saved = (
+        client.post(address, {"own_name": name}, headers={"HX-Request": "true"}).text for name in ("Admin", "Fahad")
+    )
+    assert 'value="Admin"' in refused
+    assert "mistaken for our staff" in refused
+    assert "The others see you as <bdi>Fahad</bdi>" in saved
+    assert "error" not in saved
+
+
+def test_a_guest_who_joins_others_is_told_apart_from_them():
+    first, second = guests.create_guest(), guests.create_guest()
+    second.nickname = first.nickname
+    naming.set_apart(second, [first])
+    assert User.objects.get(pk=second.pk).name != first.name
+    first.chosen_name, second.chosen_name = "أحمد", "احمد"
+    with pytest.raises(BadMessage):
+        naming.set_apart(second, [first])

@@ -44,6 +44,13 @@ def test_a_guest_who_signs_up_or_in_keeps_matches_seat_and_chat(client, guest, h
     assert client.session.session_key != session.session_key
 
 
+@pytest.mark.parametrize(("has_account", "picture"), [(False, "cat"), (True, "dhow")])
+def test_a_new_account_has_the_guests_picture_and_an_old_one_keeps_its_own(client, guest, has_account, picture):
+    User.objects.update(avatar="cat")
+    post_sign_in(client, new_user("Noura", avatar="dhow").name) if has_account else post_sign_up(client)
+    assert signed_in(client).avatar == picture
+
+
 def test_where_both_sat_the_account_keeps_its_own_seat_and_a_bot_plays_the_guests(client, guest):
     user = new_user("Noura")
     finished, running = win(new_match(user, guest)), new_match(user, guest)
@@ -74,13 +81,15 @@ def test_a_guest_is_sent_to_sign_in_from_an_accounts_pages(client, guest, path):
     assert client.get(path).url == f"/accounts/login/?next={path}"
 
 
-def test_only_guests_who_stay_away_are_forgotten_and_their_matches_stay_whole(client, guest):
+def test_only_guests_whose_cookie_has_lapsed_are_forgotten_and_their_matches_stay_whole(client, guest):
     absent, member = guests.create_guest(), new_user("Noura")
     match = win(new_match(member, absent))
     facts = match.record.facts
-    with time_machine.travel(timezone.now() + timedelta(days=60)):
+    with time_machine.travel(timezone.now() + timedelta(days=364)):
+        tasks.tidy()
+        assert User.objects.count() == 3
         client.get("/rules/")
-    with time_machine.travel(timezone.now() + timedelta(days=91)):
+    with time_machine.travel(timezone.now() + timedelta(days=367)):
         tasks.tidy()
     assert set(User.objects.all()) == {guest, member}
     assert [player.name for player in fresh(match).humans] == ["Noura", "Former player"]

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from accounts import names
 from accounts.models import User
+from accounts.selectors.search import find_players
+from tests.support.people import new_user
 
 SAME = [
     ("Ahmad", "aHMAD"),
@@ -120,3 +122,13 @@ def test_what_is_not_a_name_is_refused(name):
 @given(st.text(st.characters(max_codepoint=0x6FF) | st.sampled_from("\u200d\u200f\ufe83\ufdf2ｓ"), max_size=12))
 def test_tidying_a_name_never_makes_it_another(text):
     assert names.fold(names.tidy(text)) == names.fold(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("رؤوف", "رءوف"), ("رءوف", "رؤوف"), ("مسؤول", "مسئول"), ("عبد الرؤوف", "@الرءو"), ("a.b", "A.B")],
+)
+def test_search_finds_a_name_whichever_letter_carries_its_hamza(db, name, typed):
+    user, viewer = new_user(name), new_user("Salem")
+    new_user("axb")
+    assert find_players(typed, viewer_id=viewer.pk) == [user]

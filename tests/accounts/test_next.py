@@ -117,18 +117,3 @@ def test_inside_an_apps_browser_googles_button_gives_way_to_advice(client, provi
     assert "Continue with Google" not in page
     assert "open this page in Safari or Chrome" in page
     assert "Continue with Apple" in page
-
-
-def test_when_mail_fails_no_page_says_that_it_is_coming(client, mailing, monkeypatch):
-    def refuse(*args, **kwargs):
-        raise ConnectionRefusedError
-
-    monkeypatch.setattr("django.core.mail.EmailMessage.send", refuse)
-    user = new_user("Noura", email="noura@example.com")
-    reset = press(client.get("/accounts/password/reset/"), "Send the link", email="noura@example.com")
-    assert 'value="noura@example.com"' in reset.text
-    client.force_login(user)
-    code = press(client.get("/accounts/reauthenticate/code/"), "Send the code", recipient="noura@example.com")
-    for page in (reset.text, code.text):
-        assert "We could not send the e-mail" in page
-        assert not re.search("Check your e-mail|that we sent", page)

@@ -74,11 +74,12 @@ def test_an_expired_notification_is_gone_and_frees_its_subject(noura):
 
 
 def test_any_notification_goes_after_ninety_days(noura):
-    notify(noura, NOTE, words="old")
+    mark_read(noura.pk, up_to=notify(noura, NOTE, words="old").pk)
+    notify(noura, NOTE, words="unread")
     with time_machine.travel(timezone.now() + timedelta(days=91)):
         notify(new_user("Salem"), NOTE, words="new")
         forget_old()
-    assert [note.data["words"] for note in Notification.objects.all()] == ["new"]
+    assert [note.data["words"] for note in Notification.objects.order_by("pk")] == ["unread", "new"]
 
 
 def test_only_its_reader_can_see_or_dismiss_a_notification(client, noura):

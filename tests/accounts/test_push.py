@@ -1,23 +1,13 @@
-"""Web Push, against a stand-in on loopback that checks the signature and decrypts the message."""
-
-import json
-import os
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import http_ece
 import pytest
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.contrib.sessions.models import Session
-from django.utils.http import urlsafe_base64_encode
-from py_vapid import Vapid
+from django.db import transaction
 
-from accounts.models import PushSubscription, Topic
+from accounts import tasks
+from accounts.models import OutboxMessage, PushSubscription, Topic
 from accounts.selectors.export import all_data
-from accounts.services import presence, push
+from accounts.services import blocks, presence, push
 from accounts.services.guests import create_guest
 from clubs.services import play
 from games import engine
@@ -26,52 +16,24 @@ from games.services import reminders
 from jackaroo_site.friends import invitations
 from tests.support.cups import new_club, new_cup
 from tests.support.people import new_user, post_sign_up
+from tests.support.push import Service
 from tests.support.tables import arrange, new_match
 from tournaments.services import clockwork
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-class Service(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url, self.status, self.requests = f"http://127.0.0.1:{self.server_port}", 201, []
-        self.key, self.secret = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
-        point = self.key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
-        self.device = {
-            "endpoint": f"{self.url}/a",
-            "p256dh": urlsafe_base64_encode(point),
-            "auth": urlsafe_base64_encode(self.secret),
-        }
-        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
-
+class WithWorker(Service):
     def messages(self):
-        """All that has been sent since this was last called."""
-        push._senders.shutdown()
-        push._senders, requests, self.requests = ThreadPoolExecutor(1), self.requests, []
-        assert all(Vapid.verify(signed) and push.public_key() in signed for signed, _body in requests)
-        return [
-            json.loads(http_ece.decrypt(body, private_key=self.key, auth_secret=self.secret)) for _, body in requests
-        ]
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.server.requests.append(
-            (self.headers["Authorization"], self.rfile.read(int(self.headers["Content-Length"])))
-        )
-        self.send_response(self.server.status)
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-
-    def log_message(self, *args):
-        pass
+        tasks.send_outbox()
+        assert all(push.public_key() in signed for signed, _body in self.requests)
+        return self.take()
 
 
 @pytest.fixture
 def service(settings, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with Service() as service:
+    with WithWorker() as service:
         settings.JACKAROO_PUSH_SERVICES = service.url
         yield service
         service.shutdown()
@@ -115,15 +77,17 @@ def test_a_clubs_call_can_be_switched_off_by_club_and_by_kind(client, service, n
     assert (calls(), all_data(noura)["push"]["switched_off"]) == ([], ["clubs"])
 
 
-def test_a_ready_match_is_pushed_once_and_not_while_the_player_is_looking(service, noura):
-    new_cup([noura, *(create_guest() for _ in range(3))])
+def test_a_ready_match_is_pushed_once_despite_an_open_tab_and_a_spent_ration(service, noura):
+    for _ in range(25):
+        remind(noura)
+    assert len(service.messages()) == 20
     presence.come("process", [noura.pk])
-    clockwork.tick()
-    assert service.messages() == []
-    presence.go("process", [noura.pk])
+    new_cup([noura, *(create_guest() for _ in range(3))])
     for _ in range(2):
         clockwork.tick()
     assert [message["url"] for message in service.messages()] == [noura.seats.get().match.get_absolute_url()]
+    clockwork.tick()
+    assert service.messages() == []
 
 
 def test_a_turn_at_a_clockless_table_is_pushed_once_the_player_has_gone(service, noura, time_machine):
@@ -138,10 +102,47 @@ def test_a_turn_at_a_clockless_table_is_pushed_once_the_player_has_gone(service,
     assert [message["body"] for message in service.messages()] == ["It is your turn."]
 
 
-def test_pushes_are_rationed(service, noura):
-    for _ in range(25):
+def test_nothing_else_is_pushed_while_a_page_is_open(service, noura):
+    presence.come("process", [noura.pk])
+    remind(noura)
+    assert service.messages() == []
+
+
+def test_nothing_is_pushed_of_what_was_rolled_back_or_taken_back(service, noura):
+    with transaction.atomic():
         remind(noura)
-    assert len(service.messages()) == 20
+        transaction.set_rollback(True)
+    salem = new_user("Salem")
+    invitations.challenge(salem, noura, engine.GAMES["classic_duel"], 25, address="", level="medium")
+    blocks.block(noura, salem)
+    assert service.messages() == []
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_service_is_tried_again_when_it_asks_with_the_same_token(service, noura, time_machine, status):
+    time_machine.move_to(noura.date_joined + timedelta(minutes=1))
+    service.status = status
+    remind(noura)
+    tasks.send_outbox()
+    service.status = 201
+    for seconds, tries in [(30, 1), (31, 2), (600, 2)]:
+        time_machine.shift(seconds)
+        tasks.send_outbox()
+        assert len(service.requests) == tries
+    assert len({signed for signed, _body in service.requests}) == 1
+    assert OutboxMessage.objects.get().status == "sent"
+
+
+def test_a_device_learns_that_its_subscription_has_gone_and_its_new_one_gets_what_waits(client, service, noura):
+    remind(noura)
+    client.post("/notifications/subscribe/", service.device | {"endpoint": f"{service.url}/b"})
+    assert client.get("/notifications/device/").json()["gone"] is False
+    service.status = 410
+    assert len(service.messages()) == 1
+    known = client.get("/notifications/device/").json()
+    assert (known["endpoint"], known["gone"], known["key"]) == (f"{service.url}/b", True, push.public_key())
+    client.post("/notifications/unsubscribe/")
+    assert client.get("/notifications/device/").json() == {}
 
 
 @pytest.mark.parametrize(("status", "is_kept"), [(410, False), (404, False), (500, True), (307, True)])
@@ -171,6 +172,7 @@ def test_a_guests_device_follows_them_into_their_account(client, service):
     [
         ("https://web.push.apple.com/QOu", True),
         ("https://fcm.googleapis.com/fcm/send/a:b", True),
+        ("https://jmt17.google.com/fcm/send/a:b", True),
         ("https://updates.push.services.mozilla.com/wpush/v2/g", True),
         ("https://wns2-par02p.notify.windows.com/w/?token=B", True),
         ("http://fcm.googleapis.com/a", False),

@@ -47,6 +47,25 @@ def test_a_reset_link_works_once_signs_in_and_signs_other_devices_out(client, no
     assert "expired or was already used" in client.get(link, follow=True).text
 
 
+def test_a_mailed_reset_confirms_the_address_and_ends_a_waiting_change(client, mailoutbox):
+    user = new_user("Noura", email="noura@example.com", verified=False)
+    user.emailaddress_set.create(email="intruder@example.com")
+    client.post("/accounts/password/reset/", {"email": user.email})
+    client.post(client.get(link_in(mailoutbox[0].body)).url, NEW)
+    assert list(signed_in(client).emailaddress_set.values_list("email", "verified")) == [(user.email, True)]
+
+
+def test_an_address_that_was_only_asked_for_gets_no_reset_link(noura, mailoutbox):
+    noura.emailaddress_set.create(email="mistyped@example.com")
+    Client().post("/accounts/password/reset/", {"email": "mistyped@example.com"})
+    assert "/reset/key/" not in mailoutbox[0].body
+
+
+@pytest.mark.parametrize("path", ["/accounts/email/", "/accounts/sessions/", "/accounts/2fa/", "/settings/", "/inbox/"])
+def test_a_browser_keeps_no_copy_of_an_accounts_pages(client, noura, path):
+    assert "no-store" in client.get(path)["Cache-Control"]
+
+
 def test_a_reset_does_not_say_whether_an_address_has_an_account(noura):
     answers = [Client().post("/accounts/password/reset/", {"email": f"{name}@example.com"}) for name in ("noura", "x")]
     assert answers[0].url == answers[1].url

@@ -84,18 +84,6 @@ def test_asking_to_change_to_an_address_does_not_keep_it_from_its_owner(client):
     assert signed_in(client).emailaddress_set.get().email == "noura@example.com"
 
 
-def test_a_mail_server_that_is_down_does_not_stop_a_sign_up(client, settings, monkeypatch):
-    def refuse(*args, **kwargs):
-        raise ConnectionRefusedError
-
-    settings.JACKAROO_SENDS_MAIL = True
-    monkeypatch.setattr("django.core.mail.EmailMessage.send", refuse)
-    page = client.get(post_sign_up(client).url).text
-    assert "could not send the e-mail" in page
-    assert "We sent a link" not in page
-    assert signed_in(client)
-
-
 @pytest.mark.parametrize("login", ["أحمد7", " احـمَد٧\u200f", "Ahmad@Example.com\u200e "])
 def test_signing_in_forgives_the_spelling(client, login):
     user = new_user("أحمد7", email="ahmad@example.com")

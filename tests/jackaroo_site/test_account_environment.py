@@ -26,6 +26,14 @@ def test_with_nothing_set_mail_goes_to_the_console_and_forms_go_only_to_us(load)
     assert found["CONTENT_SECURITY_POLICY"]["DIRECTIVES"]["form-action"] == ["'self'"]
 
 
+@pytest.mark.parametrize(
+    ("variables", "prints"),
+    [({}, True), ({"JACKAROO_URL": "https://example.com"}, False), ({"JACKAROO_HOSTS": "example.com"}, False)],
+)
+def test_mail_is_printed_only_by_a_site_on_loopback(load, variables, prints):
+    assert json.loads(load(**variables).stdout)["JACKAROO_PRINTS_MAIL"] is prints
+
+
 def test_a_mail_server_and_both_providers_can_be_set(load, tmp_path):
     (key := tmp_path / "apple.p8").write_text("a key")
     apple = {f"JACKAROO_APPLE_{name}": "x" for name in ("CLIENT_ID", "KEY_ID", "TEAM_ID")}

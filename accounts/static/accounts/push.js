@@ -55,5 +55,16 @@ document.querySelector("#push-never")?.addEventListener("click", () => {
   form.hidden = true;
 });
 
-draw();
-form.hidden = !(isAlwaysShown || (["off", "install"].includes(state()) && !recall("push-declined", false)));
+function offer() {
+  draw();
+  form.hidden = !(isAlwaysShown || (["off", "install"].includes(state()) && !recall("push-declined", false)));
+}
+
+offer();
+// The server may hold a subscription that this browser has lost.
+if (state() === "on") {
+  navigator.serviceWorker.ready.then(async ({ pushManager }) => {
+    isOn = Boolean(await pushManager?.getSubscription());
+    offer();
+  });
+}

@@ -107,6 +107,9 @@ class Cluster(Site):
         for number, web_port in enumerate(self.web_ports, 1):
             self.add(f"web-{number}", *JACKAROO, "web", f"--port={web_port}", f"--core={number}", port=web_port)
         self.add("worker", *CELERY, "worker", "--queues=celery", "--concurrency=2", "--hostname=worker")
+        self.add(
+            "outbox", *CELERY, "worker", "--queues=outbox", "--pool=threads", "--concurrency=4", "--hostname=outbox"
+        )
         for queue in ("bots", "coach"):  # Apart, or a run of reviews would hold up every hard bot.
             options = [f"--queues={queue}", "--concurrency=1", f"--hostname={queue}"]
             self.add(f"thinker-{queue}", *CELERY, "worker", *options)

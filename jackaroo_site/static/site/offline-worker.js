@@ -23,7 +23,38 @@ function keepOfflinePage(release, page, files) {
   worker.addEventListener("push", (event) => {
     const { title, body, url, lang } = event.data?.json() ?? {};
     const icon = `${release}site/art/icon-192.png`;
-    event.waitUntil(worker.registration.showNotification(title, { body, lang, icon, tag: url }));
+    // Without `renotify`, one that replaces another of its tag makes no sound.
+    const options = { body, lang, icon, tag: url, renotify: true };
+    event.waitUntil(worker.registration.showNotification(title, options));
+  });
+
+  /** A browser or its push service may replace a subscription or drop it, and the site's key may change. */
+  async function mendSubscription() {
+    const { pushManager } = worker.registration;
+    if (worker.Notification?.permission !== "granted") return;
+    const known = await (await fetch("/notifications/device/")).json();
+    if (!known.key) return;
+    const held = await pushManager?.getSubscription();
+    const heldKey = btoa(String.fromCharCode(...new Uint8Array(held?.options?.applicationServerKey ?? [])));
+    const isForOurKey = heldKey.replace(/\+/g, "-").replace(/\//g, "_").replace(/=/g, "") === known.key;
+    const isKnown = held?.endpoint === known.endpoint;
+    if (isForOurKey && isKnown && !known.gone) return;
+    if (isKnown || !isForOurKey) await held?.unsubscribe();
+    const made = await pushManager?.subscribe({ userVisibleOnly: true, applicationServerKey: known.key });
+    const { endpoint = "", keys } = made?.toJSON?.() ?? {};
+    const body = new URLSearchParams({ endpoint, ...keys, csrfmiddlewaretoken: known.token });
+    await fetch("/notifications/subscribe/", { method: "POST", body });
+  }
+
+  worker.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(mendSubscription()));
+
+  // That event can come with no network, or not at all, so a visit checks too.
+  let checkedAt = 0;
+  worker.addEventListener("fetch", (event) => {
+    const { mode, method } = event.request;
+    if (mode !== "navigate" || method !== "GET" || Date.now() - checkedAt < 3_600_000) return;
+    checkedAt = Date.now();
+    event.waitUntil(mendSubscription().catch(() => {}));
   });
 
   worker.addEventListener("notificationclick", (event) => {

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 class Persona(NamedTuple):
     key: str
     name: "StrOrPromise"
+    twin: "StrOrPromise"  # The name of its partner in a game of four, who plays as it does.
     style: "StrOrPromise"
     greeting: "StrOrPromise"
     on_killing: "StrOrPromise"
@@ -27,6 +28,7 @@ _ALL = (
     Persona(
         "chick",
         pgettext_lazy("bot name", "Soos"),
+        pgettext_lazy("bot name", "Katkoot"),
         _("Just hatched, and plays whichever card it sees first."),
         _("Which way do the marbles go?"),
         _("Oh! Was that yours?"),
@@ -35,6 +37,7 @@ _ALL = (
     Persona(
         "turtle",
         pgettext_lazy("bot name", "Hamsa"),
+        pgettext_lazy("bot name", "Ghailam"),
         _("Plods along, and would rather not hurt anybody."),
         _("Slowly does it."),
         _("Forgive me, I did not see you."),
@@ -43,6 +46,7 @@ _ALL = (
     Persona(
         "jerboa",
         pgettext_lazy("bot name", "Jarbou"),
+        pgettext_lazy("bot name", "Nattat"),
         _("Races for the safe zone, and never looks behind."),
         _("Catch me if you can!"),
         _("You were in my way!"),
@@ -51,6 +55,7 @@ _ALL = (
     Persona(
         "scorpion",
         pgettext_lazy("bot name", "Aqrab"),
+        pgettext_lazy("bot name", "Shawla"),
         _("Hunts. It will pass up anything for a kill."),
         _("Mind where you step."),
         _("Stung! Home you go."),
@@ -59,6 +64,7 @@ _ALL = (
     Persona(
         "hedgehog",
         pgettext_lazy("bot name", "Qunfudh"),
+        pgettext_lazy("bot name", "Dalaj"),
         _("Hides. It keeps every marble out of your reach."),
         _("Keep your distance, please."),
         _("I told you not to come close."),
@@ -67,6 +73,7 @@ _ALL = (
     Persona(
         "crab",
         pgettext_lazy("bot name", "Qubqub"),
+        pgettext_lazy("bot name", "Shnyoob"),
         _("Builds walls, and waits for you to run into them."),
         _("This road is closed."),
         _("Snap! One less."),
@@ -75,6 +82,7 @@ _ALL = (
     Persona(
         "fox",
         pgettext_lazy("bot name", "Hosni"),
+        pgettext_lazy("bot name", "Dahya"),
         _("Counts the cards, and loves a sly swap."),
         _("What a fine place your marble has."),
         _("Just as I planned."),
@@ -83,6 +91,7 @@ _ALL = (
     Persona(
         "falcon",
         pgettext_lazy("bot name", "Shaheen"),
+        pgettext_lazy("bot name", "Wakri"),
         _("Our best. It counts, reads your burns and looks ahead."),
         _("I see the whole board from here."),
         _("I saw that one coming."),

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.addresses import address_hash
 from accounts.rate_limits import Quota
-from accounts.refusals import TooFast, checked
+from accounts.refusals import TooFast, checked, is_by_script
 from accounts.services.guests import user_or_new_guest
 from accounts.text import plain
 from games.coach_wording import THEME_NAMES
@@ -112,9 +112,11 @@ def puzzle(request: HttpRequest, key: str) -> HttpResponse:
 def _show(request: HttpRequest, found: Puzzle) -> HttpResponse:
     user_id, view, theme = request.user.pk, found.view, _theme(request)
     state = solving.state_of(user_id, found, selectors.attempt_at(user_id, found))
+    if is_by_script(request):  # A page that has been open for a while asks whether it is still true.
+        return JsonResponse(state)
     context = board_context(view.rules) | {
         "puzzle": found,
-        "day": selectors.day_of(found),
+        "day": state["day"],
         "theme": theme,
         "theme_name": THEME_NAMES.get(theme),
         "task": {"view": as_message(view) | {"version": 1, "practice": True}, "state": state},

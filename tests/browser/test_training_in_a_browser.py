@@ -1,6 +1,7 @@
 """One person alone, from a first visit to an account."""
 
 import re
+from datetime import timedelta
 
 from django.db import transaction
 from playwright.sync_api import expect
@@ -16,7 +17,7 @@ from tests.support.people import PASSWORD
 from tests.support.playing import code_of, open_table, set_position, wait_for_table, win
 from tests.support.site import eventually
 from tests.support.tables import play_turn
-from training import collection
+from training import collection, selectors
 
 
 def play_up_to_the_last_move(code):
@@ -87,6 +88,7 @@ def test_a_new_guest_beats_the_first_bot_and_keeps_it_all_on_signing_up(still_si
     page.get_by_role("button", name="Try again").click()
     try_choice(page, puzzle, puzzle.answer)
     expect(page.locator("#remark")).to_contain_text("Solved!")
+    expect(page.locator("#prompt-text")).to_contain_text("only the first try counts")
     page.get_by_role("button", name="Share my result").click()
     expect(page.locator("#share-daily")).to_have_attribute("data-text", re.compile("🟥🟩\n🔥 1 day"))
     assert accessibility_violations(page) == []
@@ -122,9 +124,9 @@ def test_a_hint_on_the_ladder_asks_first_and_the_bot_can_be_silenced(still_site,
     set_position(still_site, page, "5,20/30/45/60", "2H 3S")
     assert page.locator(".bubble:not(:empty)").count() == 0
     page.get_by_role("button", name="Hint").click()
-    page.get_by_role("button", name="A hint makes this game unrated").click()
+    page.get_by_role("button", name="With a hint, a win counts for nothing").click()
     expect(page.locator("#prompt-text")).to_contain_text("Try this")
-    expect(page.locator("#stakes")).to_have_text("Played with a hint, so it is unrated.")
+    expect(page.locator("#stakes")).to_contain_text("A loss still counts.")
 
 
 def test_giving_up_shows_the_answer_and_a_reload_keeps_it(still_site, new_page):
@@ -144,6 +146,35 @@ def test_giving_up_shows_the_answer_and_a_reload_keeps_it(still_site, new_page):
         page.reload()
     page.get_by_role("button", name="Next puzzle").click()
     expect(page.locator("#remark")).to_contain_text("Find the best move")
+
+
+def open_yesterdays_puzzle(page):
+    """As a page that was drawn before midnight has it."""
+    yesterday = selectors.today() - timedelta(days=2)
+    puzzle = collection.daily(yesterday)
+
+    def with_its_day(route):
+        response = route.fetch()
+        route.fulfill(response=response, body=response.text().replace('"day": null', f'"day": "{yesterday}"'))
+
+    page.route(f"**/puzzles/{puzzle.key}/", with_its_day, times=1)
+    page.goto(f"/puzzles/{puzzle.key}/")
+    expect(page.locator("#remark")).to_contain_text("Find the best move")
+    return puzzle
+
+
+def test_a_daily_puzzle_left_open_overnight_catches_up_or_says_why_it_gives_no_streak(still_site, new_page):
+    page = new_page(still_site, service_workers="block")
+    open_yesterdays_puzzle(page)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    page.wait_for_url("**/puzzles/daily/")
+
+    puzzle = open_yesterdays_puzzle(page)
+    try_choice(page, puzzle, puzzle.answer)
+    expect(page.locator("#prompt-text")).to_contain_text("does not count for your streak")
+    expect(page.locator("#puzzle-title")).to_have_text("An earlier day’s puzzle")
+    page.get_by_role("button", name="Today’s puzzle").click()
+    page.wait_for_url("**/puzzles/daily/")
 
 
 def test_a_results_moments_come_late_and_move_no_button(still_site, new_page):

@@ -77,7 +77,7 @@ def test_no_two_are_near_copies():
 
 def test_the_answer_stays_on_the_server_until_the_attempt_is_over(client, puzzle):
     address = f"/puzzles/{puzzle.key}/"
-    assert client.get(address).context["task"]["state"] == {"tries_left": 3, "rating": 1000, "change": 0}
+    assert client.get(address).context["task"]["state"] == {"tries_left": 3, "rating": 1000, "change": 0, "day": None}
     assert not User.objects.exists()
     first, second, third = wrong_ids(puzzle)[:3]
     for move_id, left in [(first, 2), (first, 2), (second, 1)]:
@@ -135,6 +135,16 @@ def test_a_streak_grows_by_the_day_and_ends_with_a_day_missed_or_failed(noon):
     assert solve_daily(user)["streak"] == 1
     noon.shift(timedelta(days=2))
     assert selectors.streak(user.pk) == (0, 3)
+
+
+def test_a_daily_puzzle_says_when_its_day_has_passed(client, noon):
+    puzzle = client.get("/puzzles/daily/").context["puzzle"]
+    address, as_script = f"/puzzles/{puzzle.key}/", {"Accept": "application/json"}
+    assert client.get(address, headers=as_script).json()["day"] == "2027-03-01"
+    noon.shift(timedelta(days=1))
+    assert client.get(address, headers=as_script).json()["day"] is None
+    state = client.post(address, {"move": id_of(puzzle, puzzle.answer)}).json()
+    assert (state["solved"], state["day"], state["streak"]) == (True, None, 0)
 
 
 def test_signing_in_joins_the_two_streaks(noon):

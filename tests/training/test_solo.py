@@ -9,6 +9,7 @@ from games import engine
 from games.bots.characters import CHARACTERS
 from games.models import Match
 from games.refusals import HintUnrates
+from games.selectors import messages
 from games.selectors.schedule import By
 from games.services import bot_turns, dealing, presence, resigning
 from tests.support.people import new_user
@@ -71,7 +72,7 @@ def test_walking_away_is_a_loss_and_no_bot_plays_meanwhile(clock, way_out, playe
     assert user.results.get().outcome == "lost"
 
 
-def test_a_hint_must_be_agreed_to_and_then_nothing_counts():
+def test_a_hint_must_be_agreed_to_and_then_a_win_counts_for_nothing():
     match = arrange(begin(user := create_guest()).code, "5,20/40/-/-", "2H 3S")
     with pytest.raises(HintUnrates):
         bot_turns.ask_for_hint(match.pk, user.pk, match.version)
@@ -79,6 +80,30 @@ def test_a_hint_must_be_agreed_to_and_then_nothing_counts():
     bot_turns.ask_for_hint(match.pk, user.pk, match.version, unrated=True)
     win(fresh(match))
     assert standing(user) == (0, Progress().solo_rating)
+
+
+def test_a_hint_wipes_out_no_loss_even_on_signing_in():
+    match = arrange(begin(guest := create_guest()).code, "5,20/40/-/-", "2H 3S")
+    bot_turns.ask_for_hint(match.pk, guest.pk, match.version, unrated=True)
+    resigning.resign_alone(match.pk, guest.pk)
+    lost = (0, Progress().solo_rating + match.seats[0].rating["loss"])
+    assert standing(guest) == lost
+    merge(guest, user := new_user("Noura"))
+    assert standing(user) == lost
+
+
+def test_signing_in_leaves_one_game_on_the_ladder_and_says_so():
+    own, theirs = begin(user := new_user("Noura")), begin(guest := create_guest())
+    merge(guest, user)
+    assert (list(Match.objects.live()), fresh(theirs).status) == ([own], "void")
+    assert (user.notifications.get().data["code"], standing(user)) == (own.code, (0, Progress().solo_rating))
+
+
+@pytest.mark.parametrize("key", CHARACTERS)
+def test_everybody_in_a_game_of_four_has_a_name_of_their_own(key):
+    Progress.objects.create(user=(user := create_guest()), beaten=8)
+    seats = [messages.seat_fields(player)["name"] for player in begin(user, key, players=4).seats.values()]
+    assert [len({names[language] for names in seats}) for language in ("en", "ar")] == [4, 4]
 
 
 @pytest.mark.parametrize("key", CHARACTERS)

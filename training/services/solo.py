@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.refusals import NotAllowed
 from games import engine
 from games.bots.characters import CHARACTERS, MEDIUM_RATING
-from games.models import Match, Player
+from games.models import Match
 from games.services import seating, turns
 from leaderboard import elo
 from training import selectors
@@ -44,7 +44,8 @@ def odds(progress: Progress, character: str, rules: engine.RuleSet) -> elo.Odds:
 def settle(match: Match) -> None:
     """Inside the transaction that ends a solo match."""
     player = match.seats[0]
-    if player.user_id and _counts(match, player):
+    is_helped_win = player.took_hint and match.winner == 0
+    if player.user_id and match.winner is not None and not is_helped_win:
         progress = Progress.objects.lock(player.user_id)
         before, change = progress.solo_rating, _count(progress, match)
         progress.save()
@@ -59,12 +60,8 @@ def recount(progress: Progress, user_ids: list[int]) -> None:
     progress.beaten, progress.solo_rating, progress.solo_games = fresh.beaten, fresh.solo_rating, fresh.solo_games
     matches = Match.objects.with_policy("solo").filter(players__user__in=user_ids).exclude(winner=None)
     for match in matches.order_by("ended_at"):
-        if _counts(match, match.seats[0]):
+        if "change" in (match.seats[0].rating or {}):  # It counted when it ended.
             _count(progress, match)
-
-
-def _counts(match: Match, player: Player) -> bool:
-    return match.winner is not None and not player.took_hint
 
 
 def _count(progress: Progress, match: Match) -> int:

@@ -38,6 +38,7 @@ def state_of(user_id: int | None, puzzle: Puzzle, attempt: Attempt | None) -> di
         "tries_left": Attempt.TRIES - len(attempt.misses if attempt else ()),
         "rating": Progress.objects.of(user_id).puzzle_rating,
         "change": attempt.change if attempt else 0,
+        "day": attempt.day if attempt else selectors.day_of(puzzle),
     }
     if not (attempt and attempt.is_over):
         return state

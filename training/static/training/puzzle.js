@@ -10,14 +10,15 @@ import { play } from "../games/table/sound.js";
 import { Table } from "../games/table/table.js";
 import { signed } from "../games/table/words.js";
 import { embedded, find, html, write } from "../site/dom.js";
-import { sendForm } from "../site/forms.js";
-import { t, tn } from "../site/i18n.js";
+import { fetchInTime, sendForm } from "../site/forms.js";
+import { isolate, t, tn } from "../site/i18n.js";
 
 /**
  * @typedef {object} State The fields from `solved` on come once the attempt is over.
  * @property {number} tries_left
  * @property {number} rating
  * @property {number} change
+ * @property {string | null} day On which it counts as the daily puzzle, if it does.
  * @property {boolean} [right] Of the try that has just been made.
  * @property {boolean} [solved]
  * @property {number} [answer]
@@ -31,12 +32,13 @@ import { t, tn } from "../site/i18n.js";
 const task = embedded("task");
 const { view } = task;
 let { state } = task;
+const { day } = state;
 const form = /** @type {HTMLFormElement} */ (find("#puzzle"));
 const remark = find("#remark");
 let isResting = state.answer !== undefined; // Over, with the answer on show.
 const table = new Table({
   onMove: (_version, move) => send(move.id),
-  prompt: () => (isResting ? { text: "", actions: waysOn() } : undefined),
+  prompt: () => (isResting ? lastPrompt() : undefined),
 });
 
 /**
@@ -52,6 +54,22 @@ function say(tone, head, detail) {
 
 const triesLeft = () => tn("%(count)s try left.", "%(count)s tries left.", state.tries_left);
 
+/** It was the daily puzzle when the page was opened, and its day has passed. */
+const isLate = () => Boolean(day) && state.day !== day;
+const lateWords = () => (isLate() ? t("There is a new daily puzzle, so this one does not count for your streak.") : "");
+const goToToday = () => location.assign(form.dataset.daily ?? "");
+
+/** The day may have changed, or the puzzle been tried on another page. */
+async function catchUp() {
+  const asked = state;
+  const response = await fetchInTime(form.action, { headers: { Accept: "application/json" } });
+  /** @type {State} */
+  const now = await response.json();
+  if (!response.ok || state !== asked || form.hasAttribute("aria-busy")) return;
+  if (state.day && now.day !== state.day) goToToday();
+  else if (now.tries_left !== state.tries_left || now.solved !== state.solved) location.reload();
+}
+
 /** @param {number | null} move Null gives up. */
 async function send(move) {
   find("[name=move]", form).setAttribute("value", String(move ?? ""));
@@ -65,6 +83,7 @@ async function send(move) {
     return again();
   }
   state = answer;
+  if (isLate()) write(find("#puzzle-title"), t("An earlier day’s puzzle"));
   if (state.answer === undefined) return missed();
   if (state.right) play("safe");
   conclude(Boolean(state.right));
@@ -75,10 +94,14 @@ function missed() {
   /** @type {Action[]} */
   const actions = [
     { label: t("Try again"), run: again },
-    { label: t("Show the answer"), run: () => send(null), style: "" },
+    { label: t("Show the answer"), run: giveUp, style: "" },
   ];
-  showPrompt({ text: "", actions });
+  showPrompt({ text: lateWords(), actions });
   find("#actions button").focus();
+}
+
+function giveUp() {
+  if (!state.day || confirm(t("Show the answer? Today’s puzzle then counts as missed."))) send(null);
 }
 
 async function again() {
@@ -90,7 +113,6 @@ async function again() {
 
 /** @param {boolean} isOnTheBoard The answer has just been played. */
 async function conclude(isOnTheBoard) {
-  write(find("#puzzle-rating"), state.change ? signed(state.change) : "");
   const head = state.solved ? t("Solved!") : t("The answer:");
   say("best", `${head} ${state.theme}`, state.reason ?? "");
   isResting = true;
@@ -98,13 +120,22 @@ async function conclude(isOnTheBoard) {
     await table.rollBack();
     table.chooser.suggest(view.version, state.answer ?? 0);
   }
-  showPrompt({ text: "", actions: waysOn() });
+  showPrompt(lastPrompt());
   find("#actions button").focus();
+}
+
+const lastPrompt = () => ({ text: lateWords() || ratingWords(), actions: waysOn() });
+
+function ratingWords() {
+  const change = isolate(signed(state.change));
+  if (state.solved && state.change < 0) return t("Puzzle rating %(change)s: only the first try counts.", { change });
+  return state.change ? t("Puzzle rating %(change)s", { change }) : "";
 }
 
 /** @returns {Action[]} */
 function waysOn() {
   const next = { label: t("Next puzzle"), run: () => location.assign(form.dataset.next ?? "") };
+  if (isLate()) return [{ label: t("Today’s puzzle"), run: goToToday }];
   const isDaily = state.marks && document.querySelector("#daily-result");
   return isDaily
     ? [
@@ -124,6 +155,7 @@ function showDaily() {
   openSheet("daily-result");
 }
 
+form.addEventListener("refresh", () => catchUp().catch(() => {}));
 say("task", t("Find the best move"), triesLeft());
 table.push(view);
 if (isResting) setTimeout(conclude, 0, false);

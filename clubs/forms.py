@@ -8,7 +8,7 @@ from clubs.models import Club, Emblem, Membership
 from games import engine, timing
 from games.engine.snapshot import dump_rules
 from games.forms.new_game import PlainChoiceField
-from games.forms.room import NamedRulesForm
+from games.forms.room import ChosenForm, NamedRulesForm
 
 
 class ClubForm(NamedRulesForm):
@@ -28,6 +28,10 @@ class ClubForm(NamedRulesForm):
     def club_fields(self) -> dict[str, Any]:
         own = {name: self.cleaned_data[name] for name in ("name", "emblem", "needs_approval", "is_listed")}
         return own | {"rule_fields": dump_rules(self.rule_set()), "turn_seconds": self.clock()}
+
+
+class RoleForm(ChosenForm):
+    seen = forms.IntegerField(required=False)
 
 
 class ResultForm(forms.Form):

@@ -7,10 +7,12 @@ from django.dispatch import receiver
 
 from accounts import signals
 from accounts.models import User
+from accounts.services.notifications import withdraw
+from clubs import selectors
 from clubs.models import Club, ClubTable, Role
 from clubs.services import members, play
 from games.models import Match
-from games.signals import match_finished, match_started, rematch_opened
+from games.signals import bar_checked, match_finished, match_started, rematch_opened
 
 
 def _club_of(match: Match) -> Club | None:
@@ -27,7 +29,12 @@ def keep_rematch_in_the_club(previous: Match, match: Match, **kwargs: Any) -> No
 def follow_table(match: Match, **kwargs: Any) -> None:
     if club := _club_of(match):
         play.count_match(club, match)
-        play.call_later(match)
+        withdraw(play.CALLED, match.code)
+
+
+@receiver(bar_checked)
+def is_barred(match: Match, user_id: int, **kwargs: Any) -> bool:
+    return match.kind == Match.Kind.CLUB and selectors.barring(user_id).filter(tables__match=match).exists()
 
 
 @receiver(signals.guest_merging)

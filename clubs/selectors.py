@@ -37,6 +37,11 @@ def membership(club: Club, user_id: int | None) -> Membership | None:
     return club.memberships.admitted().filter(user=user_id).first() if user_id else None
 
 
+def barring(user_id: int | None) -> QuerySet[Club]:
+    """The clubs that have barred this user."""
+    return Club.objects.filter(memberships__user=user_id or 0, memberships__role=Role.BARRED)
+
+
 def clubs_of(user_id: int | None) -> list[Membership]:
     mine = Membership.objects.admitted().filter(user=user_id).select_related("club").order_by("pk")
     return list(mine) if user_id else []

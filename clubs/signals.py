@@ -5,8 +5,8 @@ from django.dispatch import Signal
 # And `user`, who has left, or been removed or barred.
 member_left = Signal()
 
-# The link to join by has been replaced.
-link_renewed = Signal()
+# Somebody has been barred. `member_left` is sent too.
+member_barred = Signal()
 
 # It is about to be deleted.
 club_closing = Signal()

@@ -18,7 +18,7 @@ from accounts.addresses import absolute_url, address_hash, next_page
 from accounts.refusals import BadMessage, NotAllowed, checked, is_by_htmx, shown_on
 from accounts.services.guests import newcomer
 from clubs import selectors
-from clubs.forms import ClubForm, ResultForm
+from clubs.forms import ClubForm, ResultForm, RoleForm
 from clubs.models import Club, Membership, Role
 from clubs.services import members, play
 from games import codes
@@ -122,8 +122,15 @@ def home(request: HttpRequest, member: Membership) -> HttpResponse:
 @in_club
 def open_table(request: HttpRequest, member: Membership) -> HttpResponse:
     capacity.check()
-    match, is_called = play.open_table(member.club, player_of(request), address=address_hash(request))
-    messages.info(request, _("The members are being told.") if is_called else _("Your table is on the club’s page."))
+    user = player_of(request)
+    match, is_called = play.open_table(member.club, user, address=address_hash(request))
+    if match.host_id != user.pk:
+        play.sit_down(match, user)
+        messages.info(request, _("Another member had just opened a table, so you have joined it."))
+    elif is_called:
+        messages.info(request, _("The members are being told."))
+    else:
+        messages.info(request, _("Your table is on the club’s page."))
     return redirect(match)
 
 
@@ -134,8 +141,8 @@ def roll(request: HttpRequest, member: Membership) -> HttpResponse:
     if request.method == "POST":
         if (wanted := request.POST.get("do")) not in ROLES:
             raise BadMessage
-        chosen = checked(ChosenForm(request.POST)).cleaned_data["id"]
-        members.set_role(club.pk, player_of(request), chosen, ROLES[wanted])
+        asked = checked(RoleForm(request.POST)).cleaned_data
+        members.set_role(club.pk, player_of(request), asked["id"], ROLES[wanted], seen=asked["seen"])
         return redirect("club_members", club.code)
     outside = club.memberships.filter(role__lt=Role.MEMBER).select_related("user").order_by("pk")
     waiting = list(outside) if member.manages else []

@@ -11,13 +11,14 @@ from accounts.text import in_every_language
 from games import wording
 from games.models import ChatLine
 from games.personas import PERSONAS
-from games.services import owners, pictures, saved_rules
+from games.services import barring, owners, pictures, saved_rules
 from games.services.results import merge_results
 
 
 @receiver(signals.guest_merging)
 def keep_seats(guest: User, user: User, **kwargs: Any) -> None:
     owners.hand_over(guest, user)
+    barring.unseat(user)  # Either of the two may be barred from a club at whose table the other sits.
 
 
 @receiver(signals.guest_merging)
@@ -44,7 +45,7 @@ def show_name(user: User, **kwargs: Any) -> None:
 @receiver(signals.name_proposed)
 def refuse_bots_names(name: str, **kwargs: Any) -> None:
     """People have the bots' names too. A bot always has its badge, so only "Suhailbot" poses."""
-    every = [*wording.BOT_NAMES, *(persona.name for persona in PERSONAS.values())]
+    every = [*wording.BOT_NAMES, *(name for one in PERSONAS.values() for name in (one.name, one.twin))]
     bots = [names.fold(spelled) for bot in every for spelled in in_every_language(bot.__str__).values()]
     if names.fold(name) in {text for bot in bots for word in ("bot", "بوت") for text in (bot + word, word + bot)}:
         raise names.reserved()

@@ -32,7 +32,11 @@ class HostOnly(NotAllowed):
 
 class HintUnrates(Refusal):
     code = "hint_unrates"
-    message = _("A hint makes this game unrated, and a win will not open the next bot.")
+    message = _("With a hint, a win counts for nothing and opens no bot. A loss still counts.")
+
+
+class Barred(NotAllowed):
+    message = _("This table belongs to a club that you cannot join.")
 
 
 class NoSuchSeat(Refusal):

@@ -14,5 +14,8 @@ match_finished = Signal()
 # `author`, `match` and `text` (empty for a ready-made phrase). A receiver stops it by raising a refusal.
 about_to_chat = Signal()
 
+# `match` and `user_id`. A receiver answers true to keep that user from the table: its pages, its socket and its seats.
+bar_checked = Signal()
+
 # `previous` and `match`: a table has been opened for a rematch.
 rematch_opened = Signal()

@@ -216,6 +216,7 @@ class Table(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="tournament_table")
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="tables")
     fixture = models.OneToOneField(Fixture, models.SET_NULL, null=True, related_name="table")  # None once called off.
+    walkover = models.PositiveSmallIntegerField(null=True, blank=True)  # The side that it was called off for, if any.
 
     def __str__(self) -> str:
         return f"Table {self.pk}"

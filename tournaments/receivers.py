@@ -7,12 +7,13 @@ from django.dispatch import receiver
 from accounts import signals
 from accounts.models import User
 from clubs.models import Club
-from clubs.signals import club_closing, link_renewed, member_left
+from clubs.selectors import barring
+from clubs.signals import club_closing, member_barred, member_left
 from games import codes
 from games.models import Match
-from games.signals import match_finished, match_started
+from games.signals import bar_checked, match_finished, match_started
 from tournaments import news
-from tournaments.models import Entrant, Table
+from tournaments.models import Entrant, Table, Tournament
 from tournaments.services import advancing, entries, organising
 
 
@@ -33,9 +34,14 @@ def leave_clubs_tournaments(club: Club, user: User, **kwargs: Any) -> None:
     entries.take_out(user, club.tournaments.all(), Entrant.Standing.LEFT)
 
 
-@receiver(link_renewed)
+@receiver(bar_checked)
+def is_barred(match: Match, user_id: int, **kwargs: Any) -> bool:
+    return match.kind == Match.Kind.TOURNAMENT and barring(user_id).filter(tournaments__tables__match=match).exists()
+
+
+@receiver(member_barred)
 def shut_out_old_screens(club: Club, **kwargs: Any) -> None:
-    """A tournament's big screen shows the club's link."""
+    """A big screen asks for no sign-in, and whoever was barred may have its address."""
     for tournament_id in club.tournaments.live().order_by("pk").values_list("pk", flat=True):
         club.tournaments.filter(pk=tournament_id).update(screen_key=codes.new_code())
 
@@ -49,6 +55,7 @@ def outlive_the_club(club: Club, **kwargs: Any) -> None:
 @receiver(signals.guest_merging)
 def keep_places(guest: User, user: User, **kwargs: Any) -> None:
     entries.hand_over(guest, user)
+    entries.take_out(user, Tournament.objects.filter(club__in=barring(user.pk)), Entrant.Standing.LEFT)
 
 
 @receiver(signals.account_deleting)

@@ -7,6 +7,7 @@ in_one = [
     path("next/", pages.onward, name="tournament_onward"),
     path("state.json", pages.state, name="tournament_state"),
     path("results.csv", pages.spreadsheet, name="tournament_csv"),
+    path("results.xlsx", pages.workbook, name="tournament_workbook"),
     path("calendar.ics", pages.calendar, name="tournament_calendar"),
     path("picture.png", pages.picture, name="tournament_picture"),
     path("join/", actions.join, name="tournament_join"),

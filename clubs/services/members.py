@@ -11,9 +11,11 @@ from accounts.refusals import NotAllowed, Refusal
 from accounts.selectors.blocks import blocks
 from accounts.selectors.sanctions import NO_CHAT, check
 from accounts.services.notifications import notify, withdraw
+from accounts.sockets.publishing import close_user
 from clubs import signals
 from clubs.models import Club, Membership, Role
 from games import codes
+from games.services import barring
 from games.services.seating import lock_user
 
 MOST_MEMBERS, MOST_ASKING = 500, 100
@@ -57,9 +59,8 @@ def change(club_id: int, user: User, **fields: Any) -> None:
 
 @transaction.atomic
 def renew_link(club_id: int, user: User) -> None:
-    club = lock_as(club_id, user, Role.HELPER).club
+    lock_as(club_id, user, Role.HELPER)
     Club.objects.filter(pk=club_id).update(invitation=codes.new_code())
-    signals.link_renewed.send(Club, club=club)
 
 
 @transaction.atomic
@@ -98,12 +99,19 @@ def leave(club_id: int, user: User) -> None:
 
 
 @transaction.atomic
-def set_role(club_id: int, actor: User, member_id: int, role: Role | None) -> None:
-    """With no role the row goes: a member is removed, a request declined, or a bar lifted."""
+def set_role(club_id: int, actor: User, member_id: int, role: Role | None, *, seen: int | None = None) -> None:
+    """With no role the row goes: a member is removed, a request declined, or a bar lifted.
+
+    `seen` is the role that the actor's page showed, so that a late "Remove" lifts no bar.
+    """
     own = lock_as(club_id, actor, Role.OWNER if role and role >= Role.HELPER else Role.HELPER)
     club, member = own.club, own.club.memberships.filter(pk=member_id).select_related("user").first()
+    if role == (member and member.role):  # Somebody else has just done the same.
+        return
     if member is None:
         raise Refusal(_("That person is no longer in the club."))
+    if seen not in {None, member.role}:
+        raise Refusal(_("Somebody has just changed this person’s place in the club, so nothing was done."))
     if member.role >= own.role or (role and member.role == Role.BARRED):
         raise NotAllowed
     withdraw(ASKED, f"{club.code}:{member.user_id}")
@@ -121,6 +129,10 @@ def set_role(club_id: int, actor: User, member_id: int, role: Role | None) -> No
         _check_may_own(member.user)
         club.memberships.filter(pk=own.pk).update(role=Role.HELPER)
     club.memberships.filter(pk=member.pk).update(role=role)
+    if role == Role.BARRED:
+        signals.member_barred.send(Club, club=club)
+        close_user(member.user_id)  # Their pages connect again, wherever they are still welcome.
+        barring.unseat(member.user)
 
 
 def lock_as(club_id: int, user: User, least: Role) -> Membership:

@@ -1,10 +1,10 @@
 """A club's tables, the call to its members, and the results that make its standings."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from celery import current_app
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -14,15 +14,18 @@ from accounts.models import Topic, User
 from accounts.notifications import Action, Kind, naming, register
 from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed, Refusal, TooFast
-from accounts.services.notifications import notify, withdraw
+from accounts.selectors.blocks import estranged_ids
+from accounts.services.notifications import notify
 from clubs import selectors
-from clubs.models import Club, ClubTable, Game, Role, Score
+from clubs.models import Club, Game, Role, Score
 from clubs.services.members import lock_as
 from games.models import Match
-from games.selectors import tables
+from games.refusals import SeatTaken
 from games.services import rooms, seating
 
 CALL_LASTS = timedelta(minutes=30)
+AT_THE_SAME_MOMENT = timedelta(seconds=15)  # The club's page asks for its tables every ten.
+SAME_RESULT_WITHIN = timedelta(minutes=2)  # No game is as quick.
 CALLS = Quota("club-calls", 6, timedelta(hours=1))  # For a club. Later tables open, and tell nobody.
 WOODEN_RESULTS = Quota("wooden-results", 60, timedelta(hours=1))
 
@@ -42,46 +45,42 @@ CALLED = register(
 
 @transaction.atomic
 def open_table(club: Club, user: User, *, address: str = "") -> tuple[Match, bool]:
-    """Gives the table, and whether the members are being told of it. A second tap goes back to the same one."""
+    """Gives the table, and whether the members have been told of it.
+
+    A second tap goes back to the same one. So does a tap by somebody whose page cannot yet have shown it.
+    """
     seating.lock_user(user)
-    if not selectors.membership(club, user.pk):
-        raise NotAllowed
-    own = tables.in_progress(user).filter(club_table__club=club, host=user, status=Match.Status.WAITING)
-    if waiting := own.filter(created_at__gt=timezone.now() - CALL_LASTS).first():
-        return waiting, False
+    lock_as(club.pk, user, Role.MEMBER)
+    now, waiting = timezone.now(), Match.objects.live().filter(club_table__club=club, status=Match.Status.WAITING)
+    if own := waiting.filter(host=user, created_at__gt=now - CALL_LASTS).last():
+        return own, False
+    estranged = estranged_ids(user.pk)
+    for other in waiting.filter(created_at__gt=now - AT_THE_SAME_MOMENT).order_by("pk"):
+        seated = {player.user_id for player in other.humans}
+        has_room = len(other.seats) < other.rules.players and user.pk not in other.removed
+        if user.pk in seated or (has_room and estranged.isdisjoint(seated)):
+            return other, False
     options: dict[str, Any] = {"address": address, "level": Match.Level.MEDIUM, "kind": Match.Kind.CLUB}
     match = rooms.open_another_room(user, club.rules, club.turn_seconds, **options)
     club.tables.create(match=match)
     if is_called := CALLS.spend(club.pk):
-        call_later(match)
+        _call(club, match, user)
     return match, is_called
 
 
-def call_later(match: Match) -> None:
-    transaction.on_commit(lambda: current_app.send_task("clubs.call", (match.pk,), retry=False), robust=True)
+def sit_down(match: Match, user: User) -> None:
+    """In the first free seat, at a table that `open_table` gave. If that has just gone, the room shows the others."""
+    free = [seat for seat in match.rules.seats if seat not in match.seats]
+    if free and not match.player_for(user.pk):
+        with suppress(SeatTaken):
+            rooms.take_seat(match.pk, user, free[0])
 
 
-def call(match_id: int) -> None:
-    """Tell the members that a table wants players or, once it no longer does, take that back."""
-    table = ClubTable.objects.filter(match=match_id).select_related("club", "match__host").first()
-    if table is None:
-        return
-    club, match = table.club, table.match
-    if match.is_waiting and match.host:
-        looking = timezone.now() - selectors.HERE_FOR
-        away = club.memberships.admitted().filter(wants_calls=True).exclude(seen_at__gt=looking)
-        for member in away.exclude(user=match.host).select_related("user"):
-            notify(
-                member.user,
-                CALLED,
-                sender=match.host,
-                subject=match.code,
-                lasts=CALL_LASTS,
-                code=match.code,
-                club=club.name,
-            )
-    if not Match.objects.filter(pk=match_id, status=Match.Status.WAITING).exists():
-        withdraw(CALLED, match.code)
+def _call(club: Club, match: Match, host: User) -> None:
+    looking = timezone.now() - selectors.HERE_FOR
+    away = club.memberships.admitted().filter(wants_calls=True).exclude(seen_at__gt=looking)
+    for member in away.exclude(user=host).select_related("user"):
+        notify(member.user, CALLED, sender=host, subject=match.code, lasts=CALL_LASTS, code=match.code, club=club.name)
 
 
 def count_match(club: Club, match: Match) -> Game | None:
@@ -99,6 +98,10 @@ def enter_result(club_id: int, user: User, winners: Sequence[int], losers: Seque
     club, players = lock_as(club_id, user, Role.MEMBER).club, [*winners, *losers]
     if len(winners) != len(losers) or club.memberships.admitted().filter(user__in=players).count() != len(players):
         raise Refusal(_("Choose one member on each side, or two, and nobody twice."))
+    lately = club.games.filter(match=None, played_at__gt=timezone.now() - SAME_RESULT_WITHIN).exclude(entered_by=user)
+    for game in lately.prefetch_related("scores"):
+        if {score.user_id: score.won for score in game.scores.all()} == {pk: pk in winners for pk in players}:
+            raise Refusal(_("Another member has just entered this result, so it is already counted."))
     if not WOODEN_RESULTS.spend(user.pk):
         raise TooFast
     count(club.games.create(entered_by=user), winners, losers)

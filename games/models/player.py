@@ -26,7 +26,7 @@ class Player(models.Model):
 
     # A bot's key in `CHARACTERS`, if it has one.
     character = models.CharField(max_length=20, blank=True, default="", db_default="")
-    took_hint = models.BooleanField(default=False, db_default=False)  # At a solo table, which is then unrated.
+    took_hint = models.BooleanField(default=False, db_default=False)  # A solo win then counts for nothing.
     held = models.BooleanField(default=False)  # A bot stands in until the owner returns.
     timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
     # The socket that last spoke for this seat. Unlike a count of sockets, it is not left wrong by a killed process.
@@ -39,6 +39,7 @@ class Player(models.Model):
     choices_missed = models.PositiveSmallIntegerField(default=0)  # Real choices in a row that were made for them.
     offers_resignation = models.BooleanField(default=False)
     abandoned = models.CharField(max_length=10, choices=Abandoned, blank=True)
+    has_walkover = models.BooleanField(default=False, db_default=False)  # Their side went through without playing.
     # The ladder writes what is at stake and then what changed. The table shows it, and does not read it.
     rating = models.JSONField(null=True, blank=True, editable=False)
 
@@ -59,6 +60,8 @@ class Player(models.Model):
 
     @property
     def name(self) -> str:
+        if persona := PERSONAS.get(self.character):
+            return str(persona.twin if self.seat == 3 else persona.name)
         if self.is_bot:
-            return str(PERSONAS[self.character].name if self.character else wording.BOT_NAMES[self.seat])
+            return str(wording.BOT_NAMES[self.seat])
         return self.user.name if self.user else _("Former player")

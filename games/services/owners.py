@@ -1,23 +1,41 @@
 """Seats, tables and chat lines when their owner becomes someone else, or nobody."""
 
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.notifications import Action, Kind, register
+from accounts.services.notifications import notify
 from games.models import ChatLine, Match, Player
-from games.services import presence
+from games.services import presence, turns
 from games.services.turns import store
 from games.signals import seat_changed
+
+ONE_SOLO_GAME = register(
+    Kind(
+        "one_solo_game",
+        text=lambda note: _("Your account already had a game on the ladder, so your game as a guest was called off."),
+        actions=lambda note: [
+            Action(_("Back to your game on the ladder"), reverse("table", args=[note.data["code"]]), primary=True)
+        ],
+    )
+)
 
 
 def hand_over(guest: User, user: User) -> None:
     """Nobody holds two seats, so at a table where both sat the account keeps its own and the guest's is given up."""
     running = _lock_tables(guest)
+    own_solo = Match.objects.live().with_policy("solo").filter(players__user=user).first()
     Match.objects.filter(host=guest).update(host=user)
     for match_id in running:
         match = Match.objects.lock(match_id)
         if guest.pk in (silenced := match.silenced or []):
             Match.objects.filter(pk=match_id).update(silenced=[*silenced, user.pk])
-        if match.player_for(user.pk):
+        if own_solo and match.policy.solo:  # Never the account's, or signing in would be a way out of a loss.
+            turns.end(match, winner=None, void=True)
+            notify(user, ONE_SOLO_GAME, code=own_solo.code)
+        elif match.player_for(user.pk):
             _vacate(match_id, guest)
         elif player := match.player_for(guest.pk):
             # The guest's sockets are about to close, and will no longer speak for this seat when they do.

@@ -16,9 +16,9 @@ from accounts.selectors.blocks import blocked_ids, estranged_ids
 from games import engine, timing
 from games.engine.snapshot import dump_rules
 from games.models import Match, Player
-from games.refusals import SeatTaken, TooManyTables
+from games.refusals import Barred, SeatTaken, TooManyTables
 from games.selectors import tables
-from games.services import dealing
+from games.services import barring, dealing
 from games.services.turns import store
 from games.signals import seat_changed
 
@@ -166,6 +166,8 @@ def check_table_quota(user: User, address: str) -> None:
 
 def check_welcome(match: Match, user: User) -> None:
     """A block is silent, so the answer is the same as for a seat that somebody has just taken."""
+    if barring.is_barred(match, user.pk):
+        raise Barred
     if user.pk in match.removed:
         raise NotAllowed(_("The host has removed you from this table."))
     host_id, previous = match.host_id, match.rematch_of

@@ -7,7 +7,9 @@ from django.urls import reverse
 
 from games import codes
 from games.models import Match
+from games.refusals import Barred
 from games.selectors import tables
+from games.services.barring import is_barred
 
 
 def at_table(view: Callable[[HttpRequest, Match], HttpResponse]) -> Callable[[HttpRequest, str], HttpResponse]:
@@ -18,6 +20,8 @@ def at_table(view: Callable[[HttpRequest, Match], HttpResponse]) -> Callable[[Ht
         match = tables.find(codes.in_address(code))
         if match is None:
             return render(request, "games/no_such_table.html", status=404)
+        if is_barred(match, request.user.pk):
+            raise Barred
         if match.code != code and request.method == "GET" and request.resolver_match:
             return redirect(reverse(request.resolver_match.view_name, args=[match.code], query=request.GET))
         return view(request, match)

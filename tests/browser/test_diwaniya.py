@@ -72,6 +72,7 @@ def test_an_organiser_makes_a_club_and_a_cup_one_fails_to_come_and_the_rest_play
     friends.pop("Hessa").close()
     friends["Badr"].goto("/rules/")
     expect(organiser.locator("#entrants li")).to_have_count(4)
+    organiser.once("dialog", lambda question: question.accept())
     organiser.click("#start")
     organiser.get_by_role("link", name="Go to your table").click()
     friends["Badr"].click("#cup-dock")
@@ -85,6 +86,7 @@ def test_an_organiser_makes_a_club_and_a_cup_one_fails_to_come_and_the_rest_play
     expect(television.locator(".fixture.live b")).to_have_count(2)
 
     site.run(let_the_grace_run_out, code_of(lonely))
+    expect(lonely.locator("#result-title")).to_have_text("You win by walkover")
     lonely.click("#onward")
     expect(lonely.locator('[data-step="wait"]')).to_be_visible()
     assert accessibility_violations(lonely) == []

@@ -12,12 +12,13 @@ from accounts.services.guests import create_guest, merge
 from clubs import selectors
 from clubs.models import Club, Game, Role, Score
 from clubs.services import members, play
-from games.services import rematches, rooms
+from games.services import dealing, rematches, rooms
 from leaderboard.models import RatingChange
 from moderation.models import Report
 from moderation.services import titles
 from tests.support.cups import finish, new_club
 from tests.support.people import new_user, post_sign_up, signed_in
+from tests.support.tables import fresh
 
 pytestmark = pytest.mark.django_db
 
@@ -118,11 +119,10 @@ def test_a_table_has_the_clubs_rules_and_calls_those_who_want_it_until_it_starts
     client.get(club.get_absolute_url())
     match, _is_called = play.open_table(club, people[0])
     assert (play.open_table(club, people[0]), match.turn_seconds) == ((match, False), None)
-    play.call(match.pk)
     assert list(User.objects.filter(notifications__kind="club_table")) == [people[1]]
     assert match.code in client.get(club.get_absolute_url(), headers={"HX-Request": "true"}).text
     rooms.start(match.pk, people[0].pk)
-    play.call(match.pk)
+    dealing.deal(fresh(match))
     assert not people[1].notifications.exists()
     finish(match)
     assert not club.games.exists()  # The other side was all bots.
@@ -154,6 +154,40 @@ def test_games_and_rematches_make_standings_by_month_for_players_and_pairs(peopl
             play.strike_result(club.pk, user, game.pk)
     play.strike_result(club.pk, hessa, wooden.pk)
     assert table(club, badr, selectors.this_month()) == []
+
+
+def test_two_who_open_a_table_at_the_same_moment_sit_at_one(client, people, clock):
+    club, tables = new_club(*people), []
+    for user, wait in zip([*people[:2], *people[1:3]], (0, 1, 1, 60), strict=True):
+        clock.skip(wait)
+        client.force_login(user)
+        tables.append(client.post(f"{club.get_absolute_url()}table/").url)
+    assert tables[0] == tables[1] == tables[2] != tables[3]
+    assert [player.user for player in club.tables.order_by("pk")[0].match.humans] == people[:2]
+
+
+def test_two_who_enter_one_wooden_game_have_it_counted_once(people, clock):
+    club, (salem, noura) = new_club(*people), people[:2]
+    play.enter_result(club.pk, salem, [salem.pk], [noura.pk])
+    with pytest.raises(Refusal):
+        play.enter_result(club.pk, noura, [salem.pk], [noura.pk])
+    play.enter_result(club.pk, noura, [noura.pk], [salem.pk])
+    clock.skip(600)
+    play.enter_result(club.pk, noura, [salem.pk], [noura.pk])
+    assert club.games.count() == 3
+
+
+def test_removing_and_barring_ask_first_and_an_old_page_lifts_no_bar(client, people):
+    club = new_club(*people[:2])
+    client.force_login(people[0])
+    page = client.get(address := f"{club.get_absolute_url()}members/").text
+    assert 'value="remove" data-confirm="Remove Noura' in page
+    assert 'value="bar" data-confirm="Bar Noura' in page
+    shown = {"id": club.memberships.get(user=people[1]).pk, "seen": Role.MEMBER.value}
+    assert [client.post(address, shown | {"do": do}).status_code for do in ("bar", "bar", "remove")] == [302, 302, 409]
+    assert role_of(club, people[1]) == Role.BARRED
+    client.post(address, shown | {"do": "remove", "seen": Role.BARRED.value})
+    assert role_of(club, people[1]) is None
 
 
 @pytest.mark.parametrize("sides", [([0], [0]), ([0, 1], [2]), ([0], [3])])

@@ -39,6 +39,10 @@ def arrive(match, *seats):
         presence.arrive(match.pk, match.seats[seat].user_id, "tab")
 
 
+def walkovers(match):
+    return [player.has_walkover for player in fresh(match).humans]
+
+
 def users_at(match):
     return [player.user for player in match.humans]
 
@@ -62,8 +66,13 @@ def test_each_format_comes_to_a_champion_and_nobody_has_two_tables(shape, people
         finish(live[-1], len(live) % 2)
     draw = draw_of(cup)
     assert (draw.tournament.status, Match.objects.count(), RatingChange.objects.count()) == ("finished", played, 0)
-    best = max(draw.standings(), key=lambda row: row.points)
-    assert draw.is_knockout or draw.tournament.champion.number == best.entry
+    if draw.is_knockout:
+        [best] = set(draw.entries) - {one.numbers[1 - one.winner] for one in draw.fixtures if one.second is not None}
+        final = Match.objects.latest("ended_at")
+        assert {one.user for one in draw.sides[best]} == set(users_at(final)[final.winner :: 2])
+    else:
+        best = max(draw.standings(), key=lambda row: row.points).entry
+    assert draw.tournament.champion.number == best
     assert len(showing.as_json(draw)["champion"]) == cup.side_size
 
 
@@ -89,6 +98,22 @@ def test_a_no_show_loses_after_five_minutes_and_two_no_shows_leave_a_bye(clock):
     assert [one.outcome for one in draw.fixtures] == ["walkover", "neither", "bye"]
     assert draw.tournament.champion.entrants.get().user == one_came.seats[1].user
     assert fresh(nobody_came).status == "void"
+    assert (walkovers(one_came), walkovers(nobody_came)) == ([False, True], [False, False])
+
+
+@pytest.mark.parametrize(("how", "expected"), [("walkover", [False, True]), ("wooden", [False, False])])
+def test_a_table_is_told_of_the_organisers_walkover(how, expected):
+    [match] = tables_of(cup := new_cup(3))
+    decide(cup, fixture_at(match), how, 1)
+    clockwork.tick()
+    assert (fresh(match).status, walkovers(match)) == ("void", expected)
+
+
+def test_a_table_is_told_of_the_walkover_when_a_side_leaves():
+    [match] = tables_of(cup := new_cup(3))
+    entries.leave(cup.pk, match.seats[1].user)
+    clockwork.tick()
+    assert walkovers(match) == [True, False]
 
 
 def test_one_who_came_and_put_the_phone_down_is_not_forfeited_as_the_match_begins(clock):
@@ -312,9 +337,9 @@ def test_over_weeks_a_table_opens_only_when_both_are_ready_together(clock):
     entries.say_ready(cup.pk, other, played.pk)
     assert (tables_of(cup), one.notifications.get().kind) == ([], "opponent_ready")
     entries.say_ready(cup.pk, one, played.pk)
-    arrive(tables_of(cup)[0], 0)
+    arrive(missed := tables_of(cup)[0], 0)
     clock.run(301)
-    assert (tables_of(cup), step(cup, other)) == ([], "arrange")
+    assert (tables_of(cup), step(cup, other), any(walkovers(missed))) == ([], "arrange", False)
     for user in (one, other):
         entries.say_ready(cup.pk, user, played.pk)
     finish(tables_of(cup)[0])
@@ -388,6 +413,32 @@ def test_a_tournament_that_only_its_organiser_could_start_goes_with_them():
     assert (draw_of(waiting).tournament.status, play_out(running).tournament.status) == ("cancelled", "finished")
 
 
+def test_tidying_keeps_an_old_tournament_for_as_long_as_somebody_can_start_it(clock):
+    kept = new_cup(0, start=False)
+    orphan = new_cup([waiting := new_user("Noura")], start=False, starts_at=timezone.now() + timedelta(hours=1))
+    delete_account(orphan.organiser)
+    clock.skip(61 * 86_400)
+    entries.join(kept.pk, create_guest())
+    clockwork.tick()
+    clockwork.tidy()
+    assert (draw_of(kept).tournament.status, kept.entrants.count()) == ("open", 1)
+    assert (draw_of(orphan).tournament.status, waiting.notifications.get().kind) == (
+        "cancelled",
+        "tournament_cancelled",
+    )
+
+
+def test_two_who_choose_each_other_are_one_pair_and_an_old_page_parts_no_pair():
+    people = [create_guest() for _ in range(3)]
+    cup = new_cup(people, game="classic", chosen_partners=True, start=False)
+    places = [Entrant.objects.get(user=user).pk for user in people]
+    entries.choose_partner(cup.pk, people[0], places[1])
+    entries.choose_partner(cup.pk, people[1], places[0])
+    with pytest.raises(Refusal):
+        entries.choose_partner(cup.pk, people[1], places[2])
+    assert {one.user for one in cup.entries.get().entrants.all()} == set(people[:2])
+
+
 def test_a_guests_place_revives_the_one_that_their_account_had_given_up():
     cup = new_cup([account := new_user("Noura"), guest := create_guest()], start=False)
     entries.leave(cup.pk, account)
@@ -400,7 +451,6 @@ def test_a_clubs_cup_follows_its_members_its_standings_and_its_end(client):
     club = new_club(*people)
     cup = new_cup(people, organiser=people[0], club=club, start=False)
     members.set_role(club.pk, people[0], club.memberships.get(user=people[3]).pk, Role.BARRED)
-    members.renew_link(club.pk, people[0])
     assert client.get(f"/tournaments/tv/{cup.screen_key}/").status_code == 302
     organising.start(cup.pk, people[0])
     [semi_final] = tables_of(cup)

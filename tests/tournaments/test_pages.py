@@ -1,6 +1,8 @@
 import csv
 import io
+import re
 from datetime import UTC, datetime, timedelta
+from zipfile import ZipFile
 
 import pytest
 from django.db import connection
@@ -13,8 +15,9 @@ from accounts.selectors.export import all_data
 from accounts.services.guests import create_guest
 from tests.support.cups import draw_of, finish, new_club, new_cup, play_out, tables_of
 from tests.support.people import new_user
-from tournaments.models import Tournament
-from tournaments.services import entries
+from tournaments.models import Entrant, Tournament
+from tournaments.selectors import showing
+from tournaments.services import entries, organising
 
 pytestmark = pytest.mark.django_db
 ASKED = {"name": " Eid‏ cup ", "format": " KnockOut", "rules": "joker", "players": "٢"}
@@ -71,14 +74,56 @@ def test_a_start_is_read_in_the_organisers_zone_and_goes_into_a_calendar(client,
     assert (event.start, event["summary"]) == (datetime(2027, 2, 18, hour, 30, tzinfo=UTC), "a;b,c")
 
 
-def test_the_spreadsheet_opens_in_arabic_and_a_name_stays_text(client):
-    people = [new_user(name) for name in ("نورة", "-SUM", "1e5")]
-    cup = new_cup(people, "league")
+def test_each_match_has_its_own_last_day_in_a_calendar_and_a_change_has_a_higher_sequence(client):
+    cup = new_cup(4, days_a_round=7)
+    draw = draw_of(cup)
+    first, second = draw.undecided
+
+    def events(user):
+        client.force_login(user)
+        found = Calendar.from_ical(client.get(f"{cup.get_absolute_url()}calendar.ics").content).events
+        return {event["uid"].partition("-")[2]: event for event in found}
+
+    readers = [draw.sides[first.first][0].user, draw.sides[second.first][0].user, cup.organiser]
+    before = events(readers[1])["1"]
+    organising.give_more_time(cup.pk, cup.organiser, second.pk)
+    unmoved, moved, everything = map(events, readers)
+    assert (unmoved["1"].end, moved["1"].end) == (first.due_at, first.due_at + timedelta(days=2))
+    assert moved["1"]["sequence"] > before["sequence"]
+    assert [everything[key].end for key in ("1", "1-1")] == [unmoved["1"].end, moved["1"].end]
+    organising.cancel(cup.pk, cup.organiser)
+    last = events(readers[1])["1"]
+    assert (last["status"], last["sequence"] > moved["1"]["sequence"]) == ("CANCELLED", True)
+
+
+def test_the_results_keep_names_as_text_in_a_workbook_and_in_csv(client):
+    names = {"نورة", "-SUM", "1e5", "7amad"}
+    cup = new_cup([new_user(name) for name in names], "league")
     play_out(cup)
     content = client.get(f"{cup.get_absolute_url()}results.csv?lang=ar").content
     cells = {cell for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in row}
     assert content.startswith(b"\xef\xbb\xbf")
-    assert {"نورة", "'-SUM", "'1e5", "الفائز"} <= cells
+    assert {"نورة", "'-SUM", "1e5", "7amad", "الفائز"} <= cells
+    assert "results.xlsx" in client.get(cup.get_absolute_url()).text
+    book = ZipFile(io.BytesIO(client.get(f"{cup.get_absolute_url()}results.xlsx?lang=ar").content))
+    assert names <= set(re.findall("<t>(.*?)</t>", book.read("xl/sharedStrings.xml").decode()))
+    for number in (1, 2):
+        sheet = book.read(f"xl/worksheets/sheet{number}.xml").decode()
+        assert ('rightToLeft="1"' in sheet, "<f>" in sheet) == (True, False)
+
+
+def test_each_name_of_a_pair_is_isolated():
+    pair = [Entrant(user=User(username=name)) for name in ("نورة", "<Badr>")]
+    assert showing.names(pair) == "<bdi>نورة</bdi> and <bdi>&lt;Badr&gt;</bdi>"
+
+
+def test_a_clubs_television_gives_no_way_into_the_club(client):
+    club = new_club(owner := new_user("Salem"))
+    cup = new_cup([owner], organiser=owner, club=club, start=False)
+    page = client.get(f"/tournaments/tv/{cup.screen_key}/")
+    assert page.context["link"].endswith(cup.get_absolute_url())
+    assert not any(key in page.text + page.context["link"] for key in (club.invitation, club.code))
+    assert client.get(page.context["link"]).status_code == 404
 
 
 def test_a_trophy_is_on_the_profile_and_in_the_club_but_tells_an_outsider_nothing(client):

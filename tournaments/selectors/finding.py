@@ -4,13 +4,13 @@ from django.db.models import Count, Prefetch, Q, QuerySet
 
 from accounts.models import User
 from clubs.models import Membership
-from clubs.selectors import membership
+from clubs.selectors import barring, membership
 from games import codes
 from tournaments.models import Entrant, Table, Tournament
 
 
 def visible(code: str, user_id: int | None) -> Tournament | None:
-    """The link is the key. A club's tournament is also kept to its members, and to those who have played in it."""
+    """The link is the key. A club's tournament is also kept to its members, and its players unless barred."""
     tournament = Tournament.objects.filter(code=codes.in_address(code)).select_related("club").first()
     return tournament if tournament and may_see(tournament, user_id) else None
 
@@ -18,6 +18,8 @@ def visible(code: str, user_id: int | None) -> Tournament | None:
 def may_see(tournament: Tournament, user_id: int | None) -> bool:
     if membership(tournament.club, user_id) if tournament.club else not tournament.has_lost_its_club:
         return True
+    if barring(user_id).filter(tournaments=tournament).exists():
+        return False
     return tournament.entrants.filter(user=user_id or 0, standing=Entrant.Standing.IN).exclude(entry=None).exists()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -43,8 +44,9 @@ class Column(NamedTuple):
     cards: list[Card | None]  # None where the sides are not yet known.
 
 
-def names(people: Sequence[Entrant]) -> str:
-    return _(" and ").join(map(str, people))
+def names(people: Sequence[Entrant]) -> SafeString:
+    """Each is isolated, so that a pair reads in the page's direction, whatever script the first name is in."""
+    return format_html_join(_(" and "), "<bdi>{}</bdi>", ([person] for person in people))
 
 
 def round_name(draw: Draw, number: int, slot: int = 0) -> str:

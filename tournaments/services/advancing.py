@@ -68,6 +68,7 @@ def take_result(match: Match) -> None:
         fixture.save()
     else:
         _walk_over(fixture, [side not in absent for side in (0, 1)])
+        _show_walkover(match, fixture.winner)
         if not tournament.days_a_round:  # Or each of their later opponents would wait for them too.
             tournament.entries.filter(number__in=[fixture.numbers[side] for side in absent]).update(withdrawn=True)
     advance(tournament)
@@ -76,25 +77,34 @@ def take_result(match: Match) -> None:
 def decide(fixture: Fixture, winner: int | None, outcome: str) -> None:
     """Without its table, or in spite of it. With no outcome, it is to be played again."""
     if not (outcome == Outcome.CORRECTED and fixture.outcome):
-        call_off([fixture.pk])
+        call_off([fixture.pk], walkover=winner if outcome == Outcome.WALKOVER else None)
     Game.objects.filter(fixture=fixture).delete()
     _record(fixture, winner, outcome)
 
 
-def call_off(fixture_ids: Iterable[int]) -> None:
+def call_off(fixture_ids: Iterable[int], *, walkover: int | None = None) -> None:
     """Their matches are ended after the commit, since no match may be locked while a tournament is."""
-    if Table.objects.filter(fixture__in=list(fixture_ids)).update(fixture=None):
+    if Table.objects.filter(fixture__in=list(fixture_ids)).update(fixture=None, walkover=walkover):
         transaction.on_commit(end_called_off, robust=True)
 
 
 def end_called_off() -> None:
-    for match_id in Table.objects.filter(fixture=None, match__ended_at=None).values_list("match", flat=True):
+    for match_id, walkover in Table.objects.filter(fixture=None, match__ended_at=None).values_list("match", "walkover"):
         try:
             with transaction.atomic():
                 if not (match := Match.objects.lock(match_id)).ended_at:
+                    _show_walkover(match, walkover)
                     turns.end(match, winner=None, void=True)
         except Exception:  # One broken match must stop no tournament.
             logger.exception("Could not call off match %s", match_id)
+
+
+def _show_walkover(match: Match, side: int | None) -> None:
+    """For a locked match that is ending with no winner. Its players are told of the end after the commit."""
+    for player in match.humans:
+        if engine.team_of(player.seat) == side:
+            player.has_walkover = True
+            player.save(update_fields=["has_walkover"])
 
 
 def end_of_day(days_from_now: int, since: datetime | None = None) -> datetime:
@@ -150,15 +160,15 @@ def _settle_what_cannot_be_played(draw: Draw) -> bool:
     can_wait = draw.tournament.format == Format.LEAGUE and any(away.isdisjoint(one.numbers) for one in undecided)
     for fixture in undecided:
         table, present = draw.tables.get(fixture.pk), [number not in away for number in fixture.numbers]
-        if table and not (all(present) or table.is_dealt):
-            call_off([fixture.pk])
-            del draw.tables[fixture.pk]
-        elif table:
+        if table and (all(present) or table.is_dealt):
             continue
         if fixture.due_at and fixture.due_at <= now and all(present):
             _walk_over(fixture, [bool(fixture.first_ready_at), bool(fixture.second_ready_at)])
         elif not all(present) and (not can_wait or (fixture.due_at and fixture.due_at <= now)):
             _walk_over(fixture, present)
+        if table:
+            call_off([fixture.pk], walkover=fixture.winner)
+            del draw.tables[fixture.pk]
         changed |= bool(fixture.outcome)
     return changed
 

@@ -24,7 +24,6 @@ logger = logging.getLogger(__name__)
 
 TOO_FEW_KEPT = timedelta(hours=1)  # So that whoever has its page open can read what happened.
 CANCELLED_KEPT = timedelta(days=7)
-NEVER_STARTED = timedelta(days=60)
 
 
 def tick() -> None:
@@ -65,12 +64,12 @@ def stop(series: Series) -> None:
 
 
 def tidy() -> None:
+    """A tournament that somebody could still start is kept, however old."""
     now, cancelled = timezone.now(), Tournament.objects.filter(status=Tournament.Status.CANCELLED)
     cancelled.filter(is_public=True, started_at=None, ended_at__lt=now - TOO_FEW_KEPT).delete()
     cancelled.filter(started_at=None, ended_at__lt=now - CANCELLED_KEPT).delete()
-    Tournament.objects.live().filter(started_at=None, starts_at=None, created_at__lt=now - NEVER_STARTED).exclude(
-        changes__at__gt=now - NEVER_STARTED
-    ).delete()
+    with transaction.atomic():
+        organising.close_all(Tournament.objects.filter(organiser=None, club=None, starts_at=None, started_at=None))
     Table.objects.filter(fixture=None, match__ended_at__lt=now - TOO_FEW_KEPT).delete()
     for series in Series.objects.all():
         plan(series)
@@ -102,7 +101,7 @@ def _give_up(tournament: Tournament) -> None:
 
 
 def _call_the_missing() -> None:
-    """Again at each tick, since a phone that has just been put away still seems to be looking."""
+    """At each tick, so that whoever leaves before the deal is called too. Nobody is called twice to one table."""
     waiting = Match.objects.live().filter(status=Match.Status.STARTING, tournament_table__fixture__isnull=False)
     missing: dict[str, list[int]] = {}
     for code, user_id in Player.objects.filter(match__in=waiting, socket="").values_list("match__code", "user"):

@@ -38,7 +38,7 @@ def join(tournament_id: int, user: User) -> None:
     if tournament.ended_at:
         raise Refusal(_("This tournament is over."))
     entrant = tournament.entrants.filter(user=user).first() or _newcomer(tournament, user)
-    if entrant.standing == Standing.REMOVED:
+    if entrant.standing == Standing.REMOVED or (tournament.club and not membership(tournament.club, user.pk)):
         raise NotAllowed(_("You cannot enter this tournament."))
     entrant.standing, entrant.checked_in = Standing.IN, entrant.checked_in or tournament.is_checking_in
     entrant.save()
@@ -54,6 +54,10 @@ def choose_partner(tournament_id: int, user: User, partner_id: int | None) -> No
     own = tournament.entrants.filter(user=user, standing=Standing.IN).first()
     if not (own and tournament.is_open and tournament.chosen_partners and tournament.side_size == 2):
         raise NotAllowed
+    if own.entry and partner_id:
+        if own.entry.entrants.filter(pk=partner_id).exists():  # Each chose the other.
+            return
+        raise Refusal(_("Somebody has just chosen you as their partner. Part ways first, if you want another."))
     if own.entry:
         own.entry.delete()
     if partner_id:
@@ -191,8 +195,7 @@ def hand_over(guest: User, user: User) -> None:
 
 def _newcomer(tournament: Tournament, user: User) -> Entrant:
     """Somebody whom the organiser has blocked is told the same as somebody who was removed."""
-    is_outsider = tournament.club and not membership(tournament.club, user.pk)
-    if is_outsider or (tournament.organiser_id and blocks(tournament.organiser_id, user.pk)):
+    if tournament.organiser_id and blocks(tournament.organiser_id, user.pk):
         raise NotAllowed(_("You cannot enter this tournament."))
     if tournament.entrants.filter(standing=Standing.IN).count() >= MOST_ENTRIES * tournament.side_size:
         raise Refusal(_("This tournament is full: it has %(most)d entries.") % {"most": MOST_ENTRIES})

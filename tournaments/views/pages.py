@@ -26,6 +26,7 @@ from tournaments.selectors import files, finding, showing
 from tournaments.selectors.draw import Draw
 from tournaments.services.organising import can_be_corrected
 
+WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 PAST_SHOWN = 12
 ON_SCREEN = 16  # Rows of a table, or matches beside it.
 
@@ -95,7 +96,7 @@ def screen(request: HttpRequest, key: str) -> HttpResponse:
     draw = Draw(tournament)
     context = _standing(draw, None, "") | {
         "people": [one for one in draw.entrants if one.is_in],
-        "link": absolute_url(request, _way_in(tournament, None)),
+        "link": absolute_url(request, tournament.get_absolute_url()),
         "on_screen": True,
     }
     if columns := context.get("bracket"):
@@ -132,11 +133,10 @@ def _standing(draw: Draw, own: int | None, asked_round: str) -> dict[str, Any]:
     }
 
 
-def _way_in(tournament: Tournament, request: HttpRequest | None) -> str:
+def _way_in(tournament: Tournament, request: HttpRequest) -> str:
     """A club's tournament is reached through the club's door, which lets a member straight through."""
     club, page = tournament.club, tournament.get_absolute_url()
-    may_invite = club and (membership(club, request.user.pk) if request else not tournament.ended_at)
-    return with_next(club.invitation_url, page) if club and may_invite else page
+    return with_next(club.invitation_url, page) if club and membership(club, request.user.pk) else page
 
 
 @require_safe
@@ -156,20 +156,25 @@ def state(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 @require_safe
 @in_tournament
 def spreadsheet(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return _download(files.spreadsheet(Draw(tournament)), "text/csv", "results.csv")
+    return _download(files.as_csv(Draw(tournament)), "text/csv; charset=utf-8", "results.csv")
+
+
+@require_safe
+@in_tournament
+def workbook(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    return _download(files.as_workbook(Draw(tournament)), WORKBOOK, "results.xlsx")
 
 
 @require_safe
 @in_tournament
 def calendar(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     link = absolute_url(request, tournament.get_absolute_url())
-    return _download(files.calendar(Draw(tournament), link), "text/calendar", "tournament.ics")
+    events = files.calendar(Draw(tournament), request.user.pk, link)
+    return _download(events, "text/calendar; charset=utf-8", "tournament.ics")
 
 
 def _download(content: bytes, kind: str, name: str) -> HttpResponse:
-    return HttpResponse(
-        content, f"{kind}; charset=utf-8", headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )
+    return HttpResponse(content, kind, headers={"Content-Disposition": f'attachment; filename="{name}"'})
 
 
 @require_safe

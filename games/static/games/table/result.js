@@ -6,7 +6,7 @@ import { fetchInTime } from "../../site/forms.js";
 import { isolate, listOf, t } from "../../site/i18n.js";
 import { config, IS_DUEL, seatsOf } from "./geometry.js";
 import { openPerson, portrait } from "./people.js";
-import { resultWords } from "./score.js";
+import { resultWords, walkoverOf } from "./score.js";
 import { nameOf, ratingWords, signed } from "./words.js";
 
 let hasHighlights = false;
@@ -14,16 +14,17 @@ let hasHighlights = false;
 /** @param {View} view */
 export function fillResult(view) {
   const { seat, seats, winner, score, rematch } = view;
+  const through = winner ?? walkoverOf(view);
   const counts = !(isVoided(view) || hasLeft(view));
-  find("#result").toggleAttribute("data-won", counts && winner !== null && (seat === null || seat % 2 === winner));
+  find("#result").toggleAttribute("data-won", counts && through !== null && (seat === null || seat % 2 === through));
   write(find("#result-title"), outcomeWords(view));
   write(find("#result-note"), endingWords(view));
-  const first = winner ?? 0;
+  const first = through ?? 0;
   find("#teams").replaceChildren(
     ...[first, 1 - first].map((team) =>
       html(
         "li",
-        { "data-won": team === winner && !isVoided(view) ? "" : undefined },
+        { "data-won": team === through && !isVoided(view) ? "" : undefined },
         ...seatsOf(team).map((member) => row(view, member)),
         html("b", {}, String(score[team])),
       ),
@@ -78,7 +79,7 @@ function endingWords(view) {
   if (isVoided(view)) return t("A moderator cancelled it, so it counts for nobody’s rating.");
   if (hasLeft(view)) return t("Leaving counts as a loss, whoever wins.");
   if (seat !== null && seats[seat]?.rating?.taken_back) return t("The points that you lost here were given back.");
-  if (seats[0]?.took_hint) return t("Played with a hint, so it is unrated.");
+  if (seats[0]?.took_hint && winner === 0) return t("Won with a hint, so it does not count.");
   if (!resigned) return "";
   if (IS_DUEL) {
     if (seats.some((occupant) => occupant?.abandoned)) return t("The duel goes to the player who stayed.");

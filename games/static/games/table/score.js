@@ -42,8 +42,20 @@ function safeTally(safe, ours) {
   return html("span", { class: "safe-tally", role: "img", "aria-label": words, title: words }, first.row, second.row);
 }
 
+/**
+ * The team that went through without playing, if one did.
+ * @param {View} view
+ */
+export const walkoverOf = ({ seats }) => [0, 1].find((team) => seats[team]?.has_walkover) ?? null;
+
 /** @param {View} view */
-export function resultWords({ seat, winner, status }) {
+export function resultWords(view) {
+  const { seat, winner, status } = view;
+  const through = walkoverOf(view);
+  if (through !== null) {
+    if (seat === null) return t("A walkover for %(team)s", { team: teamWords(through) });
+    return seat % 2 === through ? t("You win by walkover") : t("You lost by walkover");
+  }
   if (status === "void") return t("The match was called off");
   if (winner === null) return t("The match was abandoned");
   if (seat === null) return t("Victory for %(team)s", { team: teamWords(winner) });

@@ -84,6 +84,7 @@ export interface Occupant extends Omit<Person, "seat"> {
   abandoned?: "no_show" | "away" | "idle" | "resigned" | null;
   offers_resignation?: boolean;
   took_hint?: boolean;
+  has_walkover?: boolean;
   bot: boolean;
   held: boolean;
   away: boolean;

@@ -13,7 +13,7 @@ from games.highlights import Highlights, highlights_of, marbles_safe
 from games.layout import layout
 from games.models import Match
 
-_LONGEST_NAME = 16  # In a picture, where a line cannot wrap.
+_LONGEST_NAME = 16  # Inside a picture's sentence, which cannot wrap.
 
 
 def of(match: Match) -> Highlights:
@@ -53,7 +53,7 @@ def as_svg(match: Match) -> str:
         {
             "score": match.state.score[team],
             "safe": marbles_safe(found.board, team),
-            "players": [(seat, short_name(match.seats[seat].name), found.kills[seat]) for seat in rules.seats[team::2]],
+            "players": [(seat, isolated(match.seats[seat].name), found.kills[seat]) for seat in rules.seats[team::2]],
         }
         for team in (match.winner, 1 - match.winner)
     ]

@@ -8,13 +8,13 @@ from datetime import timedelta
 from threading import Lock
 from typing import Any
 
-import fontpkg_tajawal
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from accounts.rate_limits import Quota
 from accounts.refusals import TooFast
+from games.lettering import TAJAWAL
 from games.models import Picture
 from games.refusals import SiteFull
 from games.reviewing import NICENESS
@@ -23,6 +23,7 @@ from games.services import capacity
 KEPT = timedelta(days=14)
 BY_AN_ADDRESS = Quota("pictures", 120, timedelta(hours=1))
 PATIENCE_SECONDS = 10
+DESIGN = 2  # Raising it has every picture drawn again, under a new address.
 _DRAW = f"""
 import os, sys, resvg_py
 if hasattr(os, "nice"):
@@ -38,7 +39,7 @@ class Busy(SiteFull):
 
 
 def digest_of(names: Iterable[str]) -> str:
-    return hashlib.sha256(repr(list(names)).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr([DESIGN, *names]).encode()).hexdigest()[:16]
 
 
 def png_of(subject: str, names: Iterable[str], svg: Callable[[], str], *, address: str) -> bytes:
@@ -70,7 +71,7 @@ def forget_old() -> None:
 
 
 def _draw(svg: str) -> bytes:
-    command = [sys.executable, "-c", _DRAW, str(fontpkg_tajawal.ROOT / "files")]
+    command = [sys.executable, "-c", _DRAW, str(TAJAWAL)]
     try:
         return subprocess.run(command, input=svg.encode(), stdout=subprocess.PIPE, check=True, timeout=30).stdout
     except subprocess.TimeoutExpired as error:

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language_bidi
 
-from games import wording
+from games import lettering, wording
 from games.engine import RuleSet
 from games.engine.notation import read_position
 from games.house_rules import HouseRule
@@ -49,7 +49,7 @@ def card_table(rules: RuleSet) -> dict[str, Any]:
 
 @register.simple_tag
 def calls_are_relayed() -> bool:
-    return bool(settings.JACKAROO_RELAY_ONLY)
+    return bool(settings.JACKAROO_RELAY or settings.JACKAROO_RELAY_ONLY)
 
 
 @register.filter
@@ -85,13 +85,16 @@ def seat_on(side: int, plan: Layout) -> int:
 
 
 @register.simple_tag
-def picture_text(text: object, x: int, y: int, size: int, style: str = "", anchor: str = "start") -> SafeString:
-    """A line of a picture to share, for a group that is mirrored in Arabic. An isolate gives the line its direction."""
-    if get_language_bidi():
-        flip, opening, anchor = -1, "\N{RIGHT-TO-LEFT ISOLATE}", {"start": "end", "end": "start"}.get(anchor, anchor)
-    else:
-        flip, opening = 1, "\N{LEFT-TO-RIGHT ISOLATE}"
+def picture_text(
+    text: object, x: int, y: int, size: int, style: str = "", anchor: str = "start", room: int = 620
+) -> SafeString:
+    """A line of a picture to share, at most `room` wide, for a group that is mirrored in Arabic."""
+    rtl = get_language_bidi()
+    line = lettering.set_line(str(text), size, room, rtl=rtl, bold=style != "soft")
+    start = x - line.width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
+    across, left = (-line.scale, start + line.width) if rtl else (line.scale, start)
+    title = "".join(filter(str.isprintable, str(text)))  # XML has no place for some characters.
+    matrix = f"{across:.5f} 0 0 {-line.scale:.5f} {left:.1f} {y}"
     return format_html(
-        '<text transform="matrix({} 0 0 1 {} {})" font-size="{}" class="{}" text-anchor="{}">{}{}\u2069</text>',
-        *(flip, x, y, size, style, anchor, opening, text),
+        '<path transform="matrix({})" class="{}" d="{}"><title>{}</title></path>', matrix, style, line.path, title
     )

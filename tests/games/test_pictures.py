@@ -1,12 +1,14 @@
+import re
 import struct
 from xml.etree import ElementTree
 
 import pytest
 from django.utils import translation
 
+from accounts import names
 from accounts.models import User
 from accounts.services.deletion import delete_account
-from games import engine
+from games import engine, lettering
 from games.bots import LEVELS
 from games.bots.arena import play_match
 from games.engine.obstacles import walls
@@ -58,6 +60,54 @@ def test_a_name_stays_text(match, language):
     User.objects.filter(username="Salem").update(username="<g/>&amp;")
     with translation.override(language):
         assert "<g/>&amp;" in "".join(ElementTree.fromstring(as_svg(fresh(match))).itertext())
+
+
+def runs(text, base="ltr"):
+    return lettering.runs_of(text, base, lettering._fonts(True))
+
+
+@pytest.mark.parametrize("word", ["الچلبي", "گژیک", "ٱللہ", "Şağlam", "Nguyễn", "🏆", "❤️", "🇰🇼", "Кубок", "麻将"])
+def test_a_word_is_drawn_whole_in_one_font_with_no_empty_box(word):
+    (run,) = runs(word)
+    assert run.text == word
+    assert all(glyph.codepoint for glyph, _ in lettering._shape(run))
+
+
+def test_every_letter_that_a_name_may_hold_has_a_font():
+    def is_allowed(char):
+        return names.tidy(char) == char and names._ALPHABET.fullmatch(names.fold(char))
+
+    letters = filter(is_allowed, map(chr, range(0x21, 0x10000)))
+    assert [char for char in letters if char.isalpha() and not runs(char)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "base", "order"),
+    [
+        ("كأس Gulf Cup 26 الأول", "rtl", "الأول Gulf Cup 26 كأس"),
+        ("كأس 2025-26 (أ)", "rtl", ")أ( 2025-26 كأس"),
+        ("\u2068أبو علي\u2069’s kill, 9 steps.", "ltr", "علي أبو’s kill, 9 steps."),
+        ("قتل \u2068Abu Ali\u2069، 9 خطوات.", "rtl", ".خطوات 9 ،Abu Ali قتل"),
+    ],
+)
+def test_words_are_laid_out_in_reading_order(text, base, order):
+    assert "".join(run.text for run in runs(text, base)) == order
+
+
+@pytest.mark.parametrize("name", ["W" * 20, "W" * 30, "ش" * 30])
+def test_a_long_name_keeps_to_its_room(name):
+    line = lettering.set_line(name, 34, 320, rtl=False)
+    rightmost = max(map(int, re.findall(r"[ML](-?\d+)", line.path)))
+    assert 280 < rightmost * line.scale <= 321
+
+
+def test_a_shared_links_language_reaches_what_its_page_fetches_and_its_preview(client, match):
+    link = f"http://testserver/t/{match.code}/?lang=ar"
+    page = client.get(link).text
+    assert f'<meta property="og:url" content="{link}">' in page
+    assert client.get(re.search(r'data-from="(.+?)"', page)[1])["Content-Language"] == "ar"
+    for accept, language in [("*/*", "ar"), ("text/html", "en")]:
+        assert client.get("/rules/", headers={"Referer": link, "Accept": accept})["Content-Language"] == language
 
 
 def test_nothing_leads_an_outsider_to_a_private_matchs_picture(client, match):

@@ -1,5 +1,9 @@
 """Ranked play's values in the reader's words."""
 
+from datetime import datetime
+
+from django.conf import settings
+from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -20,3 +24,19 @@ DROPS = {
 def season_name(season: int) -> str:
     year, quarter = divmod(season, 10)
     return gettext("Season %(quarter)d of %(year)d") % {"quarter": quarter, "year": year}
+
+
+def site_time() -> str:
+    """The name of the clock that pages go by, since the server does not know the reader's."""
+    zone = str(settings.JACKAROO_TIME_ZONE)
+    if zone == "Asia/Riyadh":
+        return gettext("Makkah time")
+    return gettext("%(place)s time") % {"place": zone.rpartition("/")[2].replace("_", " ")}
+
+
+def moment(when: datetime) -> str:
+    return f"{date_format(when.astimezone(settings.JACKAROO_TIME_ZONE), 'j F Y H:i')} ({site_time()})"
+
+
+def until(end: datetime | None) -> str:
+    return gettext("until %(moment)s") % {"moment": moment(end)} if end else gettext("No end")

@@ -2,11 +2,11 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models.sanction import Sanction
 from accounts.refusals import BadMessage, checked
+from leaderboard.wording import until
 from moderation import seen, spelling
 from moderation.models import REPORTABLE, Notice, Reason, Word
 from moderation.services import undoing
@@ -115,8 +115,7 @@ class NoticeForm(ListForm):
         """Mending a notice's words leaves its end as it is."""
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            end = self.instance.ends_at
-            now = _("until %(moment)s UTC") % {"moment": date_format(end, "j F Y H:i")} if end else _("No end")
+            now = until(self.instance.ends_at)
             self.fields["lasts"] = forms.TypedChoiceField(
                 label=self.fields["lasts"].label,
                 choices=[(self.KEEP, _("As it is (%(length)s)") % {"length": now}), *HOURS],

@@ -69,12 +69,15 @@ def turn_away(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
 @receiver(signals.data_requested)
 def export(user: User, **kwargs: Any) -> dict[str, Any]:
     """Reports about the user are left out: they would show who made them."""
-    reports = user.reports_made.order_by("pk").values("reason", "made_at", player=F("case__subject_name"))
+    reports = [
+        {"reason": made.reason, "made_at": made.made_at, "player": made.case.subject and made.case.subject.name}
+        for made in user.reports_made.select_related("case__subject").order_by("pk")
+    ]
     appeals = Appeal.objects.filter(sanction__user=user).order_by("pk").values("text", "made_at", "status", "answer")
     addresses = QueueAddress.objects.filter(user=user).order_by("pk").values("at", hashed_address=F("address"))
     touched = Party.objects.filter(user=user).values("change", at=F("entry__at"), action=F("entry__verb"))
     return {
-        "reports_made": list(reports),
+        "reports_made": reports,
         "appeals": list(appeals),
         "ranked_addresses": list(addresses),
         "moderators_corrections": list(touched),

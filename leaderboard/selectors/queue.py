@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import datetime, time, timedelta
-from datetime import timezone as fixed_zone
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.core.cache import cache
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
@@ -15,7 +15,6 @@ from games.models import Match
 from leaderboard import pairing, timing
 from leaderboard.models import Entrant, Rating, Stake, Ticket
 
-MAKKAH = fixed_zone(timedelta(hours=3))  # The server does not know the reader's time zone. The Gulf knows this one.
 USUAL_PERIOD = timedelta(days=28)
 FEWEST_SAMPLED, MOST_SAMPLED = 20, 2000  # Matches.
 
@@ -62,7 +61,7 @@ def busiest_hours() -> BusiestHours | None:
         lately = Match.objects.filter(ended_at__gt=timezone.now() - USUAL_PERIOD).exclude(started_at=None)
         for are_ranked, matches in [(True, lately.with_policy("rated")), (False, lately)]:
             starts = matches.order_by("-ended_at").values_list("created_at", flat=True)[:MOST_SAMPLED]
-            hours = Counter(start.astimezone(MAKKAH).hour for start in starts)
+            hours = Counter(start.astimezone(settings.JACKAROO_TIME_ZONE).hour for start in starts)
             if hours.total() >= FEWEST_SAMPLED:
                 _, _, first = max((hours[hour] + hours[(hour + 1) % 24], hours[hour], hour) for hour in range(24))
                 return BusiestHours(time(first), time((first + 2) % 24), are_ranked)

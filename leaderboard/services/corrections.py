@@ -75,17 +75,17 @@ def _lock(entries: QuerySet[RatingChange]) -> dict[int, Rating]:
     """Matches, then totals, then ratings, as the end of a match takes them."""
     matches = Match.objects.filter(pk__in=entries.values("match")).order_by("pk").select_for_update()
     results.lock_totals(list(matches.values_list("pk", flat=True)))
-    return {rating.pk: rating for rating in Rating.objects.filter(pk__in=entries.values("rating")).lock()}
+    everybody = RatingChange.objects.filter(match__in=entries.values("match")).values("rating")
+    return {rating.pk: rating for rating in Rating.objects.filter(pk__in=everybody).lock()}
 
 
 def _correct_all(ratings: dict[int, Rating], lines: list[RatingChange], note: RatingChange.Note) -> list[RatingChange]:
     made = [_correct(ratings[line.rating_id], line, note) for line in lines]
     for rating in ratings.values():
-        if own := [entry for entry in made if entry.rating_id == rating.pk]:
-            rebuild(rating.pk)
-            if rating.kind == Rating.Kind.PLAYER and rating.user:
-                change = sum(entry.change for entry in own)
-                notify(rating.user, notices.CORRECTED, note=note.value, rule_set=rating.rule_set, change=change)
+        rebuild(rating.pk)
+        own = [entry.change for entry in made if entry.rating_id == rating.pk]
+        if own and rating.kind == Rating.Kind.PLAYER and rating.user:
+            notify(rating.user, notices.CORRECTED, note=note.value, rule_set=rating.rule_set, change=sum(own))
     matches = {line.match_id for line in lines}
     struck = set(RatingChange.objects.filter(match__in=matches).reversals().values_list("match", flat=True))
     results.set_counted({match_id: match_id not in struck for match_id in matches})

@@ -16,6 +16,7 @@ from accounts.models import User
 from accounts.rate_limits import Quota
 from accounts.refusals import Refusal, TooFast
 from accounts.selectors.friends import are_friends, takes_invitations
+from accounts.selectors.sanctions import lockout
 from accounts.services.notifications import notify, withdraw
 from accounts.sockets.publishing import publish_on_commit
 from games.engine import DUELS
@@ -53,13 +54,17 @@ def join(user: User, rule_set: str, *, address: str = "", players: Collection[in
 
 @transaction.atomic
 def invite(user: User, friend: User, rule_set: str, *, address: str = "") -> Ticket:
+    """Two who invite each other are one pair, in the game of whoever was first."""
     Matchmaker.objects.lock()
     held = _make_way(user)
-    if held and (held.rule_set, held.invited_id) == (rule_set, friend.pk):
+    theirs = Ticket.objects.filter(entrants__user=friend).first()
+    if theirs and theirs.invited_id == user.pk:
+        return _join_inviter(user, theirs.pk, address)
+    if held and held.rule_set == rule_set and (held == theirs or held.invited_id == friend.pk):
         return held
     if not are_friends(user.pk, friend.pk):
         raise Refusal(_("You can queue as a pair only with a friend."))
-    if not takes_invitations(friend, is_friend=True):
+    if lockout(friend.pk) or not takes_invitations(friend, is_friend=True):
         raise Refusal(_("That player is not taking invitations."))
     _spend(user)
     if not INVITATIONS_TO_ONE.spend(user.pk, friend.pk):

@@ -25,7 +25,10 @@ def rebuild(rating_id: int, *, save: bool = True) -> list[Difference]:
     """One rating at a time, so that the site goes on meanwhile."""
     [rating] = Rating.objects.filter(pk=rating_id).lock()
     entries = list(rating.entries.order_by("pk"))
-    career = replay(entries)
+    corrections = RatingChange.objects.filter(
+        match__in=rating.entries.values("match"), kind=RatingChange.Kind.CORRECTION
+    )
+    career = replay(rating_id, sorted({*entries, *corrections}, key=lambda line: line.pk))
     differences = _correct(rating, "", value=career.value, games=career.games, peak=career.peak)
     standings = {standing.season: standing for standing in rating.standings.all()}
     changed = []

@@ -24,6 +24,7 @@ from leaderboard.forms import SearchForm
 from leaderboard.models import Entrant, Ticket
 from leaderboard.selectors import admission, careers, queue
 from leaderboard.services import queueing
+from leaderboard.wording import site_time
 
 P = ParamSpec("P")
 
@@ -35,6 +36,7 @@ LAST_PLAYERS = "ranked_players"
 @never_cache
 def ranked(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"turn_seconds": round(timing.turn_seconds("normal"))}
+    context["clock"] = site_time()
     context |= {"busiest": queue.busiest_hours(), "everyone_searching": queue.searching().count()}
     if isinstance(user := request.user, User) and not user.is_guest:
         entrant = queue.entrant_of(user.pk)

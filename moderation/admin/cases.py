@@ -121,5 +121,7 @@ class Cases(Worksheet[Case]):
 def _ranked_matches(case: Case) -> QuerySet[Match]:
     voided = ladder.RatingChange.objects.filter(match=OuterRef("pk"), note=ladder.RatingChange.Note.VOIDED).reversals()
     seats = Prefetch("players", Player.objects.select_related("user").order_by("seat"))
-    matches = without_cards(case.matches()).exclude(started_at=None).annotate(is_voided=Exists(voided))
+    matches = without_cards(case.matches()).exclude(started_at=None)
+    staked = ladder.Stake.objects.filter(match=OuterRef("pk")).exclude(win=0)
+    matches = matches.annotate(is_voided=Exists(voided), has_stakes=Exists(staked))
     return matches.prefetch_related(seats).order_by("-pk")[:MATCHES_SHOWN]

@@ -3,6 +3,8 @@
 from itertools import islice
 from typing import Any
 
+from django.db.models import QuerySet
+
 from accounts.models import User
 from games.models import ChatLine, Match, Record
 from games.replaying import moments
@@ -12,22 +14,25 @@ MOVES = 60
 _FACE_UP = {"move", "fold"}
 
 
-def gather(subject: User, match: Match | None = None, line: ChatLine | None = None) -> dict[str, Any]:
+def gather(
+    subject: User, match: Match | None = None, line: ChatLine | None = None, *, by_onlooker: bool = False
+) -> dict[str, Any]:
+    """An onlooker's report opens no private chat, or a moderator with a table's link could report it to read it."""
     evidence: dict[str, Any] = {"name": subject.name}
     if match:
         seat = match.player_for(subject.pk)
         evidence |= {
             "seat": seat.seat if seat else None,
             "players": [{"seat": player.seat, "name": player.name} for player in match.seats.values()],
-            "chat": _chat(match, subject, line),
+            "chat": _chat(match.chat.filter(overheard=True) if by_onlooker else match.chat.all(), subject, line),
             "moves": _moves(match, line.version if line else match.version),
         }
     return evidence
 
 
-def _chat(match: Match, subject: User, reported: ChatLine | None) -> list[dict[str, Any]]:
+def _chat(lines: QuerySet[ChatLine], subject: User, reported: ChatLine | None) -> list[dict[str, Any]]:
     """The subject's own last lines are there even if others have talked since."""
-    lines = match.chat.select_related("author")
+    lines = lines.select_related("author")
     before = lines.filter(pk__lte=reported.pk) if reported else lines
     after = lines.filter(pk__gt=reported.pk).order_by("pk")[:CHAT_AFTER] if reported else lines.none()
     own = lines.filter(author=subject).order_by("-pk")[:OWN_LINES]

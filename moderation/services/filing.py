@@ -54,7 +54,8 @@ def report(
         if earlier.evidence.get("line") == (line and line.pk):
             return earlier
     spend(reporter, address)
-    evidence = gather(subject, match, line) | {"line": line and line.pk}
+    by_onlooker = not (match and match.player_for(reporter.pk))
+    evidence = gather(subject, match, line, by_onlooker=by_onlooker) | {"line": line and line.pk}
     version = line.version if line else match.version if match else None
     return add(subject, reason, evidence, reporter=reporter, match=match, version=version)
 

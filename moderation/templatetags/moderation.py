@@ -5,7 +5,6 @@ from typing import Any
 from django import template
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -14,6 +13,7 @@ from accounts.models import User
 from accounts.selectors.sanctions import time_left
 from games.models import Match
 from games.phrases import EMOJI, PHRASES
+from leaderboard.wording import moment, until
 from moderation.models import REPORTABLE, Case, Entry, Notice, Verb, Word
 from moderation.selectors.permissions import may_judge
 from moderation.services import retention
@@ -21,6 +21,8 @@ from moderation.services.roles import Role
 
 register = template.Library()
 register.filter(time_left)
+register.filter(moment)
+register.filter(until)
 
 
 @register.simple_tag
@@ -82,8 +84,7 @@ def changes(entry: Entry) -> list[dict[str, object]]:
 
 def _value(name: str, value: Any) -> object:
     if name == "ends_at":
-        moment = value and date_format(datetime.fromisoformat(value), "j F Y H:i")
-        return _("until %(moment)s UTC") % {"moment": moment} if moment else _("No end")
+        return until(datetime.fromisoformat(value) if value else None)
     choices = {"role": Role, "status": Case.Status, "treatment": Word.Treatment, "place": Word.Place}
     return choices[name](value).label if name in choices else value
 

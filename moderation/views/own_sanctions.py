@@ -47,7 +47,7 @@ def standing(request: HttpRequest) -> HttpResponse:
     found = user.sanctions.select_related("appeal").order_by("-pk")
     context = {
         "sanctions": sorted(found, key=lambda sanction: not sanction.is_in_force),
-        "reports": user.reports_made.select_related("case").order_by("-pk")[:REPORTS_SHOWN],
+        "reports": user.reports_made.select_related("case__subject").order_by("-pk")[:REPORTS_SHOWN],
         "with_the_host": set(left_to_the_host().values_list("pk", flat=True)),
         "refusal": refusal,
         "typed": request.POST,

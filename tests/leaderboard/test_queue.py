@@ -367,3 +367,11 @@ def test_a_seat_that_was_given_up_is_not_offered_back(client, asked):
         pages.append(client.get("/ranked/").text)
     assert ["Back to your game" in page for page in pages] == [False, True]
     assert "You left your ranked match" in pages[0]
+
+
+def test_two_who_invite_each_other_are_one_pair_however_often_they_tap(four):
+    one, other = four[:2]
+    befriend(one, other)
+    tickets = [queueing.invite(*pair, "classic") for pair in [(one, other), (other, one)] * 2]
+    assert set(tickets) == {Ticket.objects.get(invited=None)}
+    assert (queuing(), news(one), news(other)) == ([one, other], "", "")

@@ -194,3 +194,22 @@ def test_a_players_export_holds_their_ledger(four):
     data = {key: value for _, part in signals.data_requested.send(User, user=four[2]) for key, value in part.items()}
     assert [(rating["partner"], rating["rating"]) for rating in data["ratings"]] == [(None, 1520), ("Player0", 1520)]
     assert data["ratings"][0]["ledger"][0]["table"] == match.code
+
+
+def test_after_a_refund_everybodys_ladder_counts_the_games_that_their_totals_do(four):
+    def counts():
+        assert_ledger_agrees()
+        ladder = [Standing.objects.values_list("wins", "games").get(rating__user=user, season=0) for user in four]
+        assert ladder == [((tally := user.tallies.get(rule_set="")).wins, tally.played) for user in four]
+        return ladder[:2]
+
+    play(four)
+    lost = play(four, winner=1)
+    refunds = corrections.refund_victims(four[1])
+    assert counts() == [(1, 1), (0, 1)]
+    voids = corrections.void_match(lost.pk)
+    assert counts() == [(1, 1), (0, 1)]
+    corrections.restore([line.pk for line in voids])
+    assert counts() == [(1, 1), (0, 1)]
+    corrections.restore([line.pk for line in refunds])
+    assert counts() == [(1, 2), (1, 2)]

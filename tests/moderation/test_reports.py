@@ -1,5 +1,5 @@
 import json
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
@@ -178,3 +178,35 @@ def test_a_correction_adds_ledger_lines_once_and_edits_none(four, mod, button, c
     assert [mod.browser.post(page, {"do": button, "match": match.code}).status_code for _ in range(2)] == [302, 409]
     after = list(ladder.RatingChange.objects.order_by("pk").values())
     assert (after[: len(before)], len(after)) == (before, len(before) + corrected)
+
+
+def test_an_outsiders_report_carries_no_private_chat(mod, noura, rude):
+    match = new_match(noura, rude, kind=Match.Kind.PRIVATE)
+    chat.say(match.pk, rude.pk, text="between us")
+    for reporter in (mod, noura):
+        report(reporter, rude, table=win(fresh(match)).code)
+    assert [len(made.evidence["chat"]) for made in Report.objects.order_by("pk")] == [0, 1]
+
+
+def test_my_reports_and_my_data_forget_a_deleted_players_name(noura, rude):
+    report(noura, rude, "name")
+    assert "Rashid" in noura.browser.get("/standing/").text
+    delete_account(rude)
+    page = noura.browser.get("/standing/").text
+    assert "Rashid" not in page
+    assert "Former player" in page
+    assert noura.browser.post("/settings/data/").json()["reports_made"][0]["player"] is None
+
+
+def test_a_duel_with_nothing_at_stake_cannot_be_voided(mod, noura, rude):
+    match = ranked([noura, rude])
+    report(noura, rude, "cheating")
+    address = Case.objects.get().get_absolute_url()
+    assert "Void it" in mod.browser.get(address).text
+    match.stakes.update(win=0, loss=0)
+    assert "Void it" not in mod.browser.get(address).text
+
+
+def test_a_sanction_ends_by_the_same_clock_as_the_rest_of_the_site(rude):
+    rude.sanctions.create(kind="mute", reason="Insults", ends_at=datetime(2099, 1, 5, 22, tzinfo=UTC))
+    assert "until 6 January 2099 01:00 (Makkah time)" in rude.browser.get("/standing/").text

@@ -113,7 +113,9 @@ function showLuck({ luck: { cards, choices, share } }) {
   if (lucky === skilful) story = t("Luck favoured %(lucky)s, who also chose better.", teams);
   if (Math.abs(cards) < 1) story = t("Luck was even, and the better choices came from %(skilful)s.", teams);
   if (Math.abs(choices) < 1) story = t("Luck favoured %(lucky)s, and both sides chose equally well.", teams);
-  if (Math.max(Math.abs(cards), Math.abs(choices)) < 1) [headline, story] = [t("Neither side had the edge."), ""];
+  const isEven = Math.max(Math.abs(cards), Math.abs(choices)) < 1;
+  if (isEven) [headline, story] = [t("Neither side had the edge."), ""];
+  find("#luck").hidden = isEven; // There is nothing to share out.
   find("#luck-words").replaceChildren(html("b", {}, headline), " ", story);
 
   /** @type {(id: string, team: number, points: number, part: number) => void} */

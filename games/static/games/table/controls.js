@@ -38,21 +38,26 @@ export function showControls(view) {
   show("#leave-note", status !== "waiting");
   const canResign = playing && own && !own.abandoned;
   show("#resign-opener", canResign);
+  const hasPartner = Boolean(partner && !partner.bot && !partner.abandoned);
+  show("#resign-asking", hasPartner && !partner?.offers_resignation);
+  show("#resign-alone", hasPartner && !partner?.offers_resignation);
+  show("#resign-now", !hasPartner || partner?.offers_resignation);
   show("#own-offer", canResign && own.offers_resignation);
   show("#partner-offer", canResign && partner?.offers_resignation);
 
-  const rating = !(hasEnded(view) || own?.took_hint) && own?.rating;
-  const stakes = rating
+  const rating = hasEnded(view) || own?.took_hint ? null : own?.rating;
+  const stakes = rating?.win
     ? t("Win: %(win)s · Lose: %(loss)s", {
         win: isolate(signed(rating.win)),
         loss: isolate(signed(-Math.abs(rating.loss))),
       })
     : "";
   let why = stakes && own?.rating?.damped ? t("You two have met often this week, so less is at stake.") : "";
+  if (rating?.damped && !rating.win) why = t("You two have met so often this week that this duel is unrated.");
   if (own?.took_hint) why = t("Played with a hint, so it is unrated.");
   write(find("#stakes"), `${stakes} ${why}`.trim());
-  if (stakes && !stakesSeen) banner(stakes, 4000);
-  stakesSeen ||= Boolean(stakes);
+  if (rating && !stakesSeen) banner(stakes || why, 4000);
+  stakesSeen ||= Boolean(rating);
 }
 
 /**

@@ -35,7 +35,12 @@ export function kindWords({ kind, legs }) {
 
 /** @param {Play} move */
 export function moveWords(move) {
-  const victims = move.legs.flatMap((leg) => leg.kills.map((victim) => colourName(victim.colour)));
+  const killed = move.legs.flatMap((leg) => leg.kills.map((victim) => victim.colour));
+  const victims = [...new Set(killed)].map((colour) => {
+    const count = killed.filter((other) => other === colour).length;
+    const name = colourName(colour);
+    return count === 1 ? name : tn("%(count)s %(colour)s marble", "%(count)s %(colour)s marbles", count, { colour: name });
+  });
   return [
     kindWords(move),
     victims.length && t("kills %(colours)s", { colours: listOf(victims) }),

@@ -79,6 +79,7 @@ class TableConsumer(JsonConsumer):
     seat: int | None = None
     version = revision = -1
     brings_seed = False
+    came_after_the_end = False  # And has no seat, so the chat is not for them.
     signalling: Signalling | None = None  # Made when it is first needed.
     socket = ""  # Its name in `Player.socket`, from when it may have spoken for a seat until it is known not to.
 
@@ -133,6 +134,8 @@ class TableConsumer(JsonConsumer):
                     raise OutOfTurn
                 await in_database(presence.arrive, self.match_id, self.user_id, self.socket)
             case Chat(phrase, text):
+                if self.came_after_the_end:
+                    raise NotAllowed(_("The match has ended, and its chat is for those who were there."))
                 await in_database(chat.say, self.match_id, self.user_id, phrase=phrase, text=text)
             case Seed(seed):
                 await in_database(dealing.add_seed, self.match_id, self.user_id, seed)
@@ -185,7 +188,11 @@ class TableConsumer(JsonConsumer):
 
     async def table_chat(self, message: dict[str, Any]) -> None:
         line = message["line"]
-        if (self.seat is None or line["seat"] is not None) and line["player"] not in self.blocked:
+        if self.seat is None:
+            may_hear = message["overheard"] and not self.came_after_the_end
+        else:
+            may_hear = line["seat"] is not None
+        if may_hear and line["player"] not in self.blocked:
             await self.send_json(line)
 
     async def deliver(self, announcement: dict[str, Any], *, whole: bool = False) -> None:
@@ -193,7 +200,10 @@ class TableConsumer(JsonConsumer):
         mine = next((player for player in announcement["players"] if player["user"] == self.user_id), None)
         seat = mine["seat"] if mine else None
         if not (mine or announcement["spectator"]):
-            await self.refuse(NotAllowed(_("The host has closed this table to spectators.")))
+            closed = NotAllowed(_("The host has closed this table to spectators."))
+            await self.refuse(
+                closed if self.seat is None else NotAllowed(_("The host has removed you from this table."))
+            )
             await self.hang_up(CLOSE_RELOAD)
             return
         if whole or announcement["version"] != self.version or seat != self.seat:
@@ -229,6 +239,8 @@ class TableConsumer(JsonConsumer):
             if match.is_starting and not self.brings_seed:  # Such a client's first view can hold its cards.
                 dealing.add_seed(self.match_id, self.user_id, "")
             match = presence.arrive(self.match_id, self.user_id, self.socket)
+        else:
+            self.came_after_the_end = match.ended_at is not None
         return messages.announcement(match, only_for=[self.user_id])
 
 

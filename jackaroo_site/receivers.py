@@ -8,9 +8,9 @@ from django.dispatch import receiver
 
 from accounts.services.notifications import withdraw
 from accounts.services.presence import tell_friends
-from games.models import Match, Player
+from games.models import Challenge, Match, Player
 from games.signals import match_finished, match_started, seat_changed
-from jackaroo_site.friends.invitations import ACCEPTED, CHALLENGED, INVITED
+from jackaroo_site.friends.invitations import ACCEPTED, CHALLENGED, INVITED, note_answer
 
 
 @receiver([match_started, match_finished])
@@ -25,9 +25,8 @@ def show_match_to_friends(match: Match, **kwargs: Any) -> None:
 def show_seat_to_friends(match: Match, player: Player, joined: bool, **kwargs: Any) -> None:
     if match.is_playing:  # Nobody is shown as playing before that.
         _tell_friends_of([player])
-    if joined and match.policy.has_room:
-        for kind in (INVITED, CHALLENGED):
-            withdraw(kind, match.code, user_id=player.user_id)
+    if joined and match.policy.has_room and player.user_id:
+        note_answer(match, player.user_id, Challenge.State.ACCEPTED)
 
 
 def _tell_friends_of(players: Iterable[Player]) -> None:

@@ -16,6 +16,9 @@ class ChatLine(models.Model):
     text = models.CharField(max_length=LONGEST, blank=True)
     version = models.PositiveIntegerField()  # The moment of the match at which it was said.
     said_at = models.DateTimeField(default=timezone.now)
+    # Who could hear it then: the ids of the seated `Player`s (None for them all), and whether spectators could.
+    heard_by = models.JSONField(null=True, editable=False)
+    overheard = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         indexes = [models.Index(fields=["author", "said_at"], name="chat_by_author")]

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from games import codes
 from games.models.match import Match
@@ -15,6 +16,28 @@ class ShortCode(models.Model):
     def __str__(self) -> str:
         half = codes.SHORT_LENGTH // 2
         return f"{self.digits[:half]} {self.digits[half:]}"
+
+
+class Challenge(models.Model):
+    """Whom a room's host has asked to a duel, and what has come of it."""
+
+    class State(models.TextChoices):
+        ASKED = "asked"  # Accepting begins the duel.
+        CHANGED = "changed"  # The game is no longer the one that was offered, so the host must start it.
+        DECLINED = "declined"
+        ACCEPTED = "accepted"
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="challenge")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.ASKED)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Challenge {self.pk}"
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self.state in {self.State.ASKED, self.State.CHANGED} and self.expires_at > timezone.now()
 
 
 class SavedRules(models.Model):

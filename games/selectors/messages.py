@@ -72,9 +72,6 @@ def history(match: Match, seat: engine.Seat | None, *, unheard: Collection[int] 
                 log.append(with_paths(fact, match.rules.gates))
             elif fact.get("shuffled"):
                 log.clear()
-    lines = match.chat.select_related("author").exclude(author__in=unheard).order_by("-pk")
-    if seat is not None:
-        lines = lines.exclude(seat=None)
     return {
         "type": "history",
         "version": match.version,
@@ -82,8 +79,18 @@ def history(match: Match, seat: engine.Seat | None, *, unheard: Collection[int] 
         "log": log,
         "own": own,
         "commitment": commitment_fields(match) if match.terms else None,
-        "chat": [chat_line(line) for line in reversed(lines[:CHAT_LINES])],
+        "chat": [chat_line(line) for line in reversed(_chat_for(match, seat, unheard))],
     }
+
+
+def _chat_for(match: Match, seat: engine.Seat | None, unheard: Collection[int]) -> list[ChatLine]:
+    """Newest first. A seat taken late, spectators let in later and a result's link open nothing said in private."""
+    lines = match.chat.select_related("author").exclude(author__in=unheard).order_by("-pk")
+    if seat is None:
+        return list(lines.filter(overheard=True)[:CHAT_LINES]) if match.allow_spectators and not match.ended_at else []
+    own_id = match.seats[seat].pk
+    latest = lines.exclude(seat=None)[:CHAT_LINES]
+    return [line for line in latest if line.overheard or line.heard_by is None or own_id in line.heard_by]
 
 
 def chat_line(line: ChatLine) -> dict[str, Any]:

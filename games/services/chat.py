@@ -11,7 +11,7 @@ from accounts.sockets.publishing import publish_on_commit
 from accounts.text import one_line
 from games.models import ChatLine, Match
 from games.phrases import EMOJI, PHRASES, REACTIONS
-from games.selectors import messages, tables
+from games.selectors import messages
 from games.signals import about_to_chat
 
 MOST_LINES = 5
@@ -28,15 +28,21 @@ def say(match_id: int, user_id: int | None, *, phrase: str = "", text: str = "")
     match = Match.objects.get(pk=match_id)
     text = one_line(text)
     player = match.player_for(author.pk)
-    if not (player or tables.is_open(match)):
+    if not (player or match.allow_spectators):
         raise NotAllowed
     _check(author, match, phrase, text)
     about_to_chat.send(ChatLine, author=author, match=match, text=text)
-    seat = player.seat if player else None
-    line = ChatLine.objects.create(
-        match=match, author=author, seat=seat, phrase=phrase, text=text, version=match.version
+    line = match.chat.create(
+        author=author,
+        seat=player.seat if player else None,
+        phrase=phrase,
+        text=text,
+        version=match.version,
+        heard_by=[other.pk for other in match.humans] if player else [],
+        overheard=match.allow_spectators,
     )
-    publish_on_commit(messages.group_of(match_id), {"type": "table.chat", "line": messages.chat_line(line)})
+    said = {"type": "table.chat", "line": messages.chat_line(line), "overheard": line.overheard}
+    publish_on_commit(messages.group_of(match_id), said)
 
 
 def react(match_id: int, user_id: int | None, reaction: str, to: int | None) -> None:

@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.refusals import NotAllowed, Refusal
 from games import engine, timing
 from games.engine.snapshot import dump_rules
-from games.models import Match, Player
+from games.models import Challenge, Match, Player
 from games.policy import POLICIES
 from games.refusals import AlreadyStarted, NoSuchSeat, SeatTaken
 from games.selectors import tables
@@ -133,6 +133,8 @@ def set_options(
 ) -> None:
     match = _waiting(match_id, host_id)
     _make_do_with(match, rules.seats)
+    if (rules, turn_seconds) != (match.rules, match.turn_seconds):
+        Challenge.objects.filter(match=match, state=Challenge.State.ASKED).update(state=Challenge.State.CHANGED)
     match.rules, match.rule_fields = rules, dump_rules(rules)
     match.turn_seconds, match.bot_level = turn_seconds, level
     store(match, also=["rule_fields", "turn_seconds", "bot_level"])

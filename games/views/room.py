@@ -17,7 +17,7 @@ from accounts.templatetags.people import qr_code
 from games import codes, wording
 from games.forms.room import CodeForm, OptionsForm, SaveRulesForm
 from games.house_rules import house_differences
-from games.models import Match, ShortCode
+from games.models import Challenge, Match, ShortCode
 from games.selectors import tables
 from games.services import short_codes
 from games.views.finding import at_table
@@ -48,6 +48,7 @@ def show_room(request: HttpRequest, match: Match, *, status: int = 200, **contex
         "colours": list(colours.items()),
         "empty_seats": len(colours) - len(match.seats),
         "has_room": sum(other.user_id is not None for other in match.humans) < len(colours),
+        "is_removed": request.user.pk in match.removed,
         "may_watch": tables.is_open(match),
         "seconds": round(match.turn_seconds or 0),
         "level": wording.LEVEL_NAMES[match.bot_level],
@@ -59,6 +60,8 @@ def show_room(request: HttpRequest, match: Match, *, status: int = 200, **contex
     # What decides the page's frame. When a redraw finds another, the whole page is loaded again.
     context["frame"] = f"{player is not None} {is_host} {match.is_waiting} {bool(player or tables.is_open(match))}"
     context["awaited_host"] = match.is_waiting and not match.player_for(match.host_id) and match.host
+    if is_host and match.is_waiting and context["has_room"]:
+        context["challenge"] = Challenge.objects.filter(match=match).select_related("user").first()
     if is_host:
         options = dict(OptionsForm.of(match).initial)
         context["choices"] = options | {"switches_for": options["rules"], "allowed": match.allow_spectators}

@@ -5,7 +5,9 @@ from datetime import timedelta
 
 from django.core.cache import cache
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Notification, Topic, User
@@ -14,11 +16,13 @@ from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed, Refusal, TooFast
 from accounts.selectors.blocks import either_blocks
 from accounts.selectors.friends import are_friends, takes_invitations
+from accounts.selectors.sanctions import lockout
+from accounts.services.friends import lock_pair
 from accounts.services.notifications import notify, withdraw
 from games.engine import RuleSet
-from games.house_rules import house_differences
-from games.models import Match
+from games.models import Challenge, Match
 from games.services import rooms, seating
+from games.services.turns import store
 from games.wording import RULE_SET_NAMES
 
 LASTS = timedelta(hours=3)
@@ -46,7 +50,8 @@ CHALLENGED = register(
         "challenge",
         text=_challenge_text,
         actions=lambda note: [
-            Action(_("Play"), reverse("challenge_accept", args=[note.data["code"]]), post=True, primary=True)
+            Action(_("Play"), reverse("challenge_accept", args=[note.data["code"]]), post=True, primary=True),
+            Action(_("Decline"), reverse("challenge_decline", args=[note.data["code"]]), post=True),
         ],
         topic=Topic.INVITATIONS,
     )
@@ -58,6 +63,9 @@ ACCEPTED = register(
         actions=INVITED.actions,
         topic=Topic.INVITATIONS,
     )
+)
+DECLINED = register(
+    Kind("challenge_declined", text=lambda note: naming_sender(_("%(name)s has declined your challenge."), note))
 )
 
 
@@ -73,7 +81,7 @@ def invite(user: User, other: User, match_id: int, kind: Kind = INVITED) -> None
         raise NotAllowed(_("Only the players at a private table can invite others to it."))
     if match.player_for(other.pk) or recently_invited(user, match, [other.pk]):
         return
-    if not takes_invitations(other, is_friend=are_friends(user.pk, other.pk)):
+    if lockout(other.pk) or not takes_invitations(other, is_friend=are_friends(user.pk, other.pk)):
         raise Refusal(_("That player is not taking invitations."))
     if not (INVITATIONS.spend(user.pk) and INVITATIONS_TO_ONE.spend(user.pk, other.pk)):
         raise TooFast(_("You have sent many invitations. Share the table's link instead."))
@@ -85,38 +93,79 @@ def invite(user: User, other: User, match_id: int, kind: Kind = INVITED) -> None
 
 @transaction.atomic
 def challenge(user: User, other: User, rules: RuleSet, turn_seconds: float, *, address: str, level: str) -> Match:
-    """Open a private duel, and ask `other` to it. If they cannot be asked, none is opened."""
-    if other == user:
-        raise NotAllowed
-    seating.lock_user(user)
-    key = f"challenged:{user.pk}:{other.pk}"  # A second tap goes back to the same room, if that is still as it was.
-    match = Match.objects.filter(pk=cache.get(key), status=Match.Status.WAITING, host=user).first()
-    others = {player.user_id for player in match.humans} - {user.pk, other.pk} if match else set()
-    if match is None or others or match.rules != rules or other.pk in match.removed:
-        match = rooms.open_another_room(user, rules, turn_seconds, address=address, level=level)
-        cache.set(key, match.pk, LASTS.total_seconds())
+    """Open a private duel, and ask `other` to it. If they cannot be asked, none is opened.
+
+    Two who challenge each other meet in the room of whoever was first.
+    """
+    lock_pair(user, other)
+    between = Challenge.objects.filter(Q(match__host=user, user=other) | Q(match__host=other, user=user))
+    match = None
+    for earlier in between.filter(match__ended_at=None, expires_at__gt=timezone.now()).order_by("pk"):
+        room = Match.objects.lock(earlier.pk)
+        seated = {player.user_id for player in room.humans if not player.held}
+        if seated == {user.pk, other.pk}:
+            if not room.started_at or room.started_at > timezone.now() - AGAIN_AFTER:
+                return room
+        elif not room.is_waiting or earlier.user_id in room.removed:
+            continue
+        elif seated == {other.pk} and _is_challenged(user, room):
+            accept_challenge(user, room.pk, may_begin=room.rules == rules)
+            return room
+        elif seated == {user.pk} and (room.rules, room.turn_seconds) == (rules, turn_seconds):
+            match = room
+    match = match or rooms.open_another_room(user, rules, turn_seconds, address=address, level=level)
     invite(user, other, match.pk, CHALLENGED)
+    asked = {"user": other, "state": Challenge.State.ASKED, "expires_at": timezone.now() + LASTS}
+    Challenge.objects.update_or_create(match=match, defaults=asked)
+    withdraw(DECLINED, match.code)
     return match
 
 
 @transaction.atomic
-def accept_challenge(user: User, match_id: int) -> None:
+def accept_challenge(user: User, match_id: int, *, may_begin: bool = True) -> None:
     """Take the free seat. Both have now said yes, so the duel begins if the challenger is still there.
 
     If they are not, they are called back. If they have changed the game since, they must start it themselves.
     """
     seating.lock_user(user)
     match = Match.objects.lock(match_id)
-    if not (asked := user.notifications.filter(kind=CHALLENGED.name, subject=match.code).first()):
+    if not _is_challenged(user, match):
         return
+    is_as_offered = Challenge.objects.filter(match=match, state=Challenge.State.ASKED).exists()
     if not match.player_for(user.pk):
         free = set(match.rules.seats) - {player.seat for player in match.humans}
         rooms.take_seat(match_id, user, min(free, default=0))
     host = match.player_for(match.host_id)
     if host and host.user and not host.is_present:
         notify(host.user, ACCEPTED, sender=user, subject=match.code, lasts=LASTS, code=match.code)
-    elif host and match.rules.game == f"{asked.data['rules']}_duel" and not house_differences(match.rules):
+    elif host and is_as_offered and may_begin:
         rooms.start(match_id, host.user_id)
+
+
+@transaction.atomic
+def decline_challenge(user: User, match_id: int) -> None:
+    """The room tells a challenger who is in it, and the inbox one who is not."""
+    match = Match.objects.lock(match_id)
+    if not _is_challenged(user, match):
+        return
+    note_answer(match, user.pk, Challenge.State.DECLINED)
+    store(match)
+    host = match.player_for(match.host_id)
+    if host and host.user and not host.is_present:
+        notify(host.user, DECLINED, sender=user, subject=match.code, lasts=LASTS)
+
+
+def note_answer(match: Match, user_id: int, state: Challenge.State) -> None:
+    """They have sat down or declined, so whatever asks them next is new, and no repeat."""
+    for kind in (INVITED, CHALLENGED):
+        withdraw(kind, match.code, user_id=user_id)
+    Challenge.objects.filter(match=match, user=user_id).update(state=state)
+    cache.delete_many([_key(player.user, match, user_id) for player in match.humans if player.user])
+
+
+def _is_challenged(user: User, match: Match) -> bool:
+    unexpired = user.notifications.filter(expires_at__gt=timezone.now())
+    return unexpired.filter(kind=CHALLENGED.name, subject=match.code).exists()
 
 
 def recently_invited(user: User, match: Match, other_ids: Iterable[int]) -> set[int]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from accounts.models import User
+from accounts.models.sanction import Sanction
 from accounts.selectors.friends import Relationship, takes_invitations
 from accounts.services.presence import seen_online
 from games.models import Match, Player
@@ -21,11 +22,13 @@ class Person:
     online: bool = False
     playing: bool = False
     table_url: str = ""  # Empty when the table is not the viewer's to see.
+    locked_out: bool = False
 
     @property
     def may_be_challenged(self) -> bool:
         is_friend = self.relationship == Relationship.FRIEND
-        return self.relationship != Relationship.BLOCKED and takes_invitations(self.user, is_friend=is_friend)
+        is_shut_out = self.locked_out or self.relationship == Relationship.BLOCKED
+        return not is_shut_out and takes_invitations(self.user, is_friend=is_friend)
 
     @property
     def standing(self) -> Relationship:
@@ -37,6 +40,8 @@ def describe(viewer_id: int, users: Iterable[User], standings: Mapping[int, Rela
     users = list(users)
     online = seen_online(viewer_id, [user.pk for user in users])
     matches = _matches_of(online)
+    lockouts = Sanction.objects.in_force().filter(user__in=users, kind__in=Sanction.LOCKOUTS)
+    locked_out = set(lockouts.values_list("user", flat=True))
     return [
         Person(
             user,
@@ -44,6 +49,7 @@ def describe(viewer_id: int, users: Iterable[User], standings: Mapping[int, Rela
             online=user.pk in online,
             playing=(match := matches.get(user.pk)) is not None,
             table_url=match.get_absolute_url() if match and is_listed_for(match, viewer_id) else "",
+            locked_out=user.pk in locked_out,
         )
         for user in users
     ]

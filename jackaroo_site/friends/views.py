@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from accounts.addresses import address_hash
 from accounts.models import User
 from accounts.refusals import NotAllowed, is_by_htmx
 from accounts.selectors.blocks import blocked_users
-from accounts.selectors.friends import Relationship, relationships, takes_invitations
+from accounts.selectors.friends import Relationship, relationships
 from accounts.selectors.search import find_players
 from accounts.services.friends import settings_of
 from accounts.text import one_line
@@ -68,8 +67,7 @@ def invitees(request: UserRequest, code: str) -> HttpResponse:
     listed = [
         each
         for each in people.everyone_known(user.pk, relationships(user.pk))
-        if takes_invitations(each.user, is_friend=each.relationship == Relationship.FRIEND)
-        and not match.player_for(each.user.pk)
+        if each.may_be_challenged and not match.player_for(each.user.pk)
     ]
     invited = invitations.recently_invited(user, match, (each.user.pk for each in listed))
     context = {"match": match, "listed": listed, "invited": invited, "back": match.get_absolute_url()}
@@ -91,7 +89,6 @@ def challenge(request: UserRequest, user_id: int) -> HttpResponse:
     capacity.check()
     options = {"address": address_hash(request), "level": form.cleaned_data["level"]}
     match = invitations.challenge(request.user, other, form.rule_set(), form.turn_seconds(), **options)
-    messages.success(request, _("Challenge sent. Stay here, and the duel begins when it is accepted."))
     return redirect(match)
 
 
@@ -103,3 +100,9 @@ def accept_challenge(request: UserRequest, code: str) -> HttpResponse:
         raise Http404
     invitations.accept_challenge(request.user, match.pk)
     return redirect(match)
+
+
+@post_action
+def decline_challenge(request: UserRequest, code: str) -> None:
+    if match := tables.find(code):
+        invitations.decline_challenge(request.user, match.pk)

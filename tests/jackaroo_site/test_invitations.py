@@ -11,7 +11,7 @@ from accounts.services import blocks, friends
 from accounts.services.guests import create_guest
 from games import engine
 from games.models import Match
-from games.services import presence, seating, turns
+from games.services import presence, rooms, seating, turns
 from tests.support.friends import befriend, news
 from tests.support.people import new_user
 from tests.support.tables import new_match
@@ -169,3 +169,58 @@ class TestChallenges:
         assert "Challenge" in client.get(reverse("friend_buttons", args=[badr.pk])).text
         assert self.challenge(client, badr).status_code == 302
         assert not badr.notifications.exists()
+
+    def test_two_who_challenge_each_other_meet_in_one_room_however_often_they_tap(self, client, host, salem):
+        reached = set()
+        for user, other in [(host, salem), (salem, host)] * 2:
+            client.force_login(user)
+            reached.add(self.challenge(client, other).url)
+        assert reached == {Match.objects.get().get_absolute_url()}
+        assert [player.user for player in Match.objects.get().humans] == [host, salem]
+
+    def test_a_friend_who_sat_down_and_left_can_be_challenged_again_at_once(self, client, host, salem):
+        self.challenge(client, salem)
+        presence.leave(self.accept(client, salem).pk, salem.pk)
+        client.force_login(host)
+        room = self.challenge(client, salem).url
+        assert salem.notifications.filter(kind="challenge").count() == 1
+        assert "You have challenged" in client.get(room).text
+
+    def test_the_room_says_who_was_asked_and_what_will_happen(self, client, host, salem):
+        room = self.challenge(client, salem).url
+        assert "Salem</bdi>. Stay here, and the duel begins" in client.get(room).text
+        client.post(f"{room}room/options/", {"rules": "joker"})
+        assert "Salem</bdi> and then changed the game" in client.get(room).text
+        with later(hours=4):
+            assert "You have challenged" not in client.get(room).text
+
+    def test_it_can_be_declined_and_only_by_whoever_was_asked(self, client, host, salem):
+        room = self.challenge(client, salem).url
+        decline = inbox(salem.pk)[0].actions[1].url
+        for user, is_declined in [(new_user("Badr"), False), (salem, True)]:
+            client.force_login(user)
+            client.post(decline)
+            client.force_login(host)
+            assert ("Salem</bdi> has declined" in client.get(room).text) is is_declined
+        assert news(salem) == []
+        assert "<bdi>Salem</bdi> has declined your challenge." in news(host)
+
+    def test_a_banned_player_cannot_be_challenged(self, client, salem):
+        salem.sanctions.create(kind="ban", reason="Cheating")
+        assert "Challenge" not in client.get(reverse("friend_buttons", args=[salem.pk])).text
+        assert self.challenge(client, salem).status_code == 409
+
+
+@pytest.mark.parametrize("has_started", [False, True])
+def test_a_removed_player_is_told_so_and_offered_no_seat(client, host, table, salem, has_started):
+    table.allow_spectators = False
+    table.save()
+    seating.sit(table, salem, seat=1)
+    if has_started:
+        seating.start(table)
+    rooms.remove(table.pk, host.pk, table.seats[1].pk)
+    client.force_login(salem)
+    page = client.get(table.get_absolute_url()).text
+    assert "The host has removed you" in page
+    assert "Sit here" not in page
+    assert "take over" not in page

@@ -167,3 +167,21 @@ def test_whoever_has_no_seat_is_shut_out_when_a_game_without_spectators_starts(s
     player.post(f"/t/{code}/room/spectators/", allowed="on")
     with onlooker.table(code) as socket:
         assert socket.receive()["type"] == "view"
+
+
+@pytest.mark.parametrize("is_over", [False, True], ids=["in the room", "after the end"])
+def test_a_stranger_with_the_link_neither_hears_nor_joins_a_private_chat(site, player, is_over):
+    code, stranger = player.start("/play/friends/"), Visitor(site.url)
+    stranger.start("/play/friends/")
+    if is_over:
+        player.post(f"/t/{code}/room/spectators/", allowed="on")
+        site.run(call_off_all)
+    with player.table(code) as own, stranger.table(code) as other:
+        other.expect("view")
+        own.send(type="chat", phrase="hello")
+        own.expect("chat")
+        other.send(type="chat", phrase="hello")
+        assert other.expect("error")["code"] == "not_allowed"
+        other.send(type="history")
+        assert other.expect("history")["chat"] == []
+    assert "chat" not in [message["type"] for message in other.heard]

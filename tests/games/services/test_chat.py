@@ -5,9 +5,10 @@ from accounts.services.guests import create_guest
 from games.models import Match
 from games.phrases import PHRASES
 from games.selectors import messages
+from games.services import hosting, rooms
 from games.services.chat import say
 from tests.support.people import new_user
-from tests.support.tables import new_match
+from tests.support.tables import fresh, new_match, win
 
 PHRASE = next(iter(PHRASES))
 
@@ -75,3 +76,24 @@ def test_players_do_not_hear_spectators(salem, match):
 def test_a_stranger_cannot_speak_at_a_table_that_they_may_not_watch(salem):
     with pytest.raises(NotAllowed):
         say(new_match(salem, kind=Match.Kind.PRIVATE).pk, new_user("Noura").pk, text="hello")
+
+
+@pytest.mark.parametrize("kind", [Match.Kind.PRIVATE, Match.Kind.CLUB, Match.Kind.PUBLIC])
+def test_a_results_link_does_not_open_the_chat(salem, kind):
+    say((match := new_match(salem, kind=kind)).pk, salem.pk, text="between us")
+    ended = win(match)
+    assert (heard(ended, None), heard(ended, 0)) == ([], ["between us"])
+
+
+def test_neither_a_late_seat_nor_letting_spectators_in_opens_what_was_said_before(salem):
+    match = new_match(salem, kind=Match.Kind.PRIVATE)
+    say(match.pk, salem.pk, text="alone")
+    rooms.take_seat(match.pk, new_user("Noura"), 1)
+    say(match.pk, salem.pk, text="to Noura")
+    hosting.set_spectators(match.pk, salem.pk, allowed=True)
+    say(match.pk, salem.pk, text="to all")
+    assert [heard(fresh(match), seat) for seat in (0, 1, None)] == [
+        ["alone", "to Noura", "to all"],
+        ["to Noura", "to all"],
+        ["to all"],
+    ]

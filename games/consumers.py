@@ -15,7 +15,7 @@ from accounts.refusals import NotAllowed
 from accounts.sockets.consumer import CLOSE_RELOAD, JsonConsumer, Ping, in_database
 from games.refusals import OutOfTurn
 from games.selectors import messages, tables
-from games.services import bot_turns, chat, dealing, hosting, presence, raw_sql, resigning, table_feeds, turns
+from games.services import barring, bot_turns, chat, dealing, hosting, presence, raw_sql, resigning, table_feeds, turns
 from games.services.heartbeat import heartbeat
 from games.signalling import Signal, Signalling, Silence, Voice
 
@@ -221,7 +221,8 @@ class TableConsumer(JsonConsumer):
         return self.signalling
 
     def _find(self) -> int | None:
-        return tables.id_of(self.scope["url_route"]["kwargs"]["code"])
+        match = tables.find(self.scope["url_route"]["kwargs"]["code"])
+        return match.pk if match and not barring.is_barred(match, self.user_id) else None
 
     def _history(self) -> dict[str, Any]:
         match = raw_sql.read(self.match_id)

@@ -119,6 +119,7 @@ def seat_fields(player: Player) -> dict[str, Any]:
         "abandoned": player.abandoned or None,
         "offers_resignation": player.offers_resignation,
         "rating": player.rating,
+        "has_walkover": player.has_walkover,
         "took_hint": player.took_hint,
     }
 

@@ -15,12 +15,6 @@ def find(code: str) -> Match | None:
     return Match.objects.filter(code=code).first() if codes.is_code(code) else None
 
 
-def id_of(code: str) -> int | None:
-    return (
-        next(iter(Match.objects.filter(code=code).values_list("pk", flat=True)), None) if codes.is_code(code) else None
-    )
-
-
 def on_screen(key: str) -> Match | None:
     """The latest of the matches that a big screen has followed."""
     return (

@@ -54,7 +54,7 @@ export function showControls(view) {
     : "";
   let why = stakes && own?.rating?.damped ? t("You two have met often this week, so less is at stake.") : "";
   if (rating?.damped && !rating.win) why = t("You two have met so often this week that this duel is unrated.");
-  if (own?.took_hint) why = t("Played with a hint, so it is unrated.");
+  if (own?.took_hint) why = t("With a hint, a win counts for nothing. A loss still counts.");
   write(find("#stakes"), `${stakes} ${why}`.trim());
   if (rating && !stakesSeen) banner(stakes || why, 4000);
   stakesSeen ||= Boolean(rating);

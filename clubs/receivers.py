@@ -7,6 +7,7 @@ from django.dispatch import receiver
 
 from accounts import signals
 from accounts.models import User
+from accounts.services.naming import check_apart
 from accounts.services.notifications import withdraw
 from clubs import selectors
 from clubs.models import Club, ClubTable, Role
@@ -35,6 +36,12 @@ def follow_table(match: Match, **kwargs: Any) -> None:
 @receiver(bar_checked)
 def is_barred(match: Match, user_id: int, **kwargs: Any) -> bool:
     return match.kind == Match.Kind.CLUB and selectors.barring(user_id).filter(tables__match=match).exists()
+
+
+@receiver(signals.name_wanted)
+def keep_names_apart(user: User, name: str, **kwargs: Any) -> None:
+    clubs = user.memberships.exclude(role=Role.BARRED).values_list("club", flat=True)
+    check_apart(name, selectors.people_in(clubs).exclude(pk=user.pk))
 
 
 @receiver(signals.guest_merging)

@@ -1,6 +1,7 @@
 """What a club's pages show. Each answer takes a fixed number of queries, however large the club."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -40,6 +41,11 @@ def membership(club: Club, user_id: int | None) -> Membership | None:
 def barring(user_id: int | None) -> QuerySet[Club]:
     """The clubs that have barred this user."""
     return Club.objects.filter(memberships__user=user_id or 0, memberships__role=Role.BARRED)
+
+
+def people_in(clubs: Iterable[int]) -> QuerySet[User]:
+    """Members, and those who ask to be."""
+    return User.objects.filter(memberships__club__in=clubs, memberships__role__gte=Role.ASKING)
 
 
 def clubs_of(user_id: int | None) -> list[Membership]:

@@ -6,6 +6,7 @@ from django.dispatch import receiver
 
 from accounts import signals
 from accounts.models import User
+from accounts.services.naming import check_apart
 from clubs.models import Club
 from clubs.selectors import barring
 from clubs.signals import club_closing, member_barred, member_left
@@ -50,6 +51,12 @@ def shut_out_old_screens(club: Club, **kwargs: Any) -> None:
 def outlive_the_club(club: Club, **kwargs: Any) -> None:
     organising.close_all(club.tournaments.all())
     club.tournaments.update(has_lost_its_club=True)
+
+
+@receiver(signals.name_wanted)
+def keep_names_apart(user: User, name: str, **kwargs: Any) -> None:
+    entered = Tournament.objects.live().filter(entrants__user=user)
+    check_apart(name, User.objects.filter(tournament_places__tournament__in=entered).exclude(pk=user.pk))
 
 
 @receiver(signals.guest_merging)

@@ -10,9 +10,10 @@ from accounts.notifications import Action, Kind, naming, register
 from accounts.refusals import NotAllowed, Refusal
 from accounts.selectors.blocks import blocks
 from accounts.selectors.sanctions import NO_CHAT, check
+from accounts.services.naming import set_apart
 from accounts.services.notifications import notify, withdraw
 from accounts.sockets.publishing import close_user
-from clubs import signals
+from clubs import selectors, signals
 from clubs.models import Club, Membership, Role
 from games import codes
 from games.services import barring
@@ -72,6 +73,8 @@ def close(club_id: int, user: User) -> None:
 def join(club_id: int, user: User) -> Membership:
     """Somebody whom the owner has blocked is told the same as somebody who is barred."""
     lock_user(user)
+    if not user.memberships.filter(club=club_id).exists():  # Before the club's lock: a new name locks their tables.
+        set_apart(user, selectors.people_in([club_id]))
     club = _lock(club_id)
     known = club.memberships.filter(user=user).first()
     if known and known.role != Role.BARRED:

@@ -2,11 +2,13 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Block, User
 from accounts.refusals import NotAllowed, Refusal
 from accounts.selectors.export import all_data
+from accounts.services import naming
 from accounts.services.deletion import delete_account
 from accounts.services.guests import create_guest, merge
 from clubs import selectors
@@ -16,7 +18,7 @@ from games.services import dealing, rematches, rooms
 from leaderboard.models import RatingChange
 from moderation.models import Report
 from moderation.services import titles
-from tests.support.cups import finish, new_club
+from tests.support.cups import finish, new_club, new_cup
 from tests.support.people import new_user, post_sign_up, signed_in
 from tests.support.tables import fresh
 
@@ -164,6 +166,18 @@ def test_two_who_open_a_table_at_the_same_moment_sit_at_one(client, people, cloc
         tables.append(client.post(f"{club.get_absolute_url()}table/").url)
     assert tables[0] == tables[1] == tables[2] != tables[3]
     assert [player.user for player in club.tables.order_by("pk")[0].match.humans] == people[:2]
+
+
+@pytest.mark.parametrize("place", ["club", "tournament"])
+def test_two_guests_in_one_place_never_have_one_name(people, place):
+    door = (
+        new_club(people[0]).invitation_url if place == "club" else f"{new_cup(0, start=False).get_absolute_url()}join/"
+    )
+    first, second = Client(), Client()
+    assert [one.post(door, {"own_name": "أحمد"}).status_code for one in (first, second)] == [302, 400]
+    assert second.post(door, {"own_name": "أحمد علي"}).status_code == 302
+    with pytest.raises(Refusal):
+        naming.choose(signed_in(second), "احمد")
 
 
 def test_two_who_enter_one_wooden_game_have_it_counted_once(people, clock):

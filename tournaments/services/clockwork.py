@@ -23,6 +23,7 @@ from tournaments.services.advancing import advance, end_called_off
 logger = logging.getLogger(__name__)
 
 TOO_FEW_KEPT = timedelta(hours=1)  # So that whoever has its page open can read what happened.
+CALL_LASTS = timedelta(minutes=20)  # The longest wait for a player, and five minutes more.
 CANCELLED_KEPT = timedelta(days=7)
 
 
@@ -107,5 +108,5 @@ def _call_the_missing() -> None:
     for code, user_id in Player.objects.filter(match__in=waiting, socket="").values_list("match__code", "user"):
         missing.setdefault(code, []).append(user_id)
     for code, user_ids in missing.items():
-        url, lasts = reverse("table", args=[code]), timedelta(minutes=10)
+        url, lasts = reverse("table", args=[code]), CALL_LASTS
         push.send(user_ids, Topic.MATCHES, lambda: _("Your match is ready"), url, lasts=lasts, once=code)

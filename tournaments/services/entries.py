@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Block, User
 from accounts.refusals import NotAllowed, Refusal
 from accounts.selectors.blocks import blocks, either_blocks
+from accounts.services.naming import set_apart
 from accounts.services.notifications import notify
 from clubs.selectors import membership
 from games.services.seating import lock_user
@@ -34,6 +35,8 @@ class TooFew(Refusal):
 def join(tournament_id: int, user: User) -> None:
     """It also checks the player in, and brings back one who left or missed a match. A latecomer is a reserve."""
     lock_user(user)
+    if not user.tournament_places.filter(tournament=tournament_id).exists():  # First: a new name locks their tables.
+        set_apart(user, User.objects.filter(tournament_places__tournament=tournament_id))
     tournament = Tournament.objects.lock(tournament_id)
     if tournament.ended_at:
         raise Refusal(_("This tournament is over."))

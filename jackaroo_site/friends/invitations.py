@@ -92,6 +92,19 @@ def invite(user: User, other: User, match_id: int, kind: Kind = INVITED) -> None
 
 
 @transaction.atomic
+def invite_or_meet(user: User, other: User, match_id: int) -> Match | None:
+    """Two who sit alone and invite each other would swap rooms, so the second is given the first one's to go to."""
+    lock_pair(user, other)
+    lately = user.notifications.filter(kind=INVITED.name, sender=other, created_at__gt=timezone.now() - AGAIN_AFTER)
+    theirs = Match.objects.filter(code__in=lately.values("subject"), status=Match.Status.WAITING).last()
+    own = Match.objects.get(pk=match_id)
+    if theirs and own.is_waiting and [each.user for each in (*own.humans, *theirs.humans)] == [user, other]:
+        return theirs
+    invite(user, other, match_id)
+    return None
+
+
+@transaction.atomic
 def challenge(user: User, other: User, rules: RuleSet, turn_seconds: float, *, address: str, level: str) -> Match:
     """Open a private duel, and ask `other` to it. If they cannot be asked, none is opened.
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,9 +11,9 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import names
 from accounts.access import UserRequest, is_registered, player, post_action, registered_required
-from accounts.addresses import address_hash
+from accounts.addresses import address_hash, next_page
 from accounts.models import User
-from accounts.refusals import NotAllowed, is_by_htmx
+from accounts.refusals import NotAllowed, is_by_htmx, is_by_script
 from accounts.selectors.blocks import blocked_users
 from accounts.selectors.friends import Relationship, relationships
 from accounts.selectors.search import find_players
@@ -74,12 +75,16 @@ def invitees(request: UserRequest, code: str) -> HttpResponse:
     return render(request, "friends/invitees.html", context)
 
 
-@post_action
-def invite(request: UserRequest, code: str, user_id: int) -> None:
+@require_POST
+@registered_required
+def invite(request: UserRequest, code: str, user_id: int) -> HttpResponse:
     match = tables.find(code)
     if match is None:
         raise NotAllowed(_("Only the players at a private table can invite others to it."))
-    invitations.invite(request.user, player(user_id), match.pk)
+    if theirs := invitations.invite_or_meet(request.user, player(user_id), match.pk):
+        messages.success(request, _("They invited you a moment ago, so here is their table."))
+        return redirect(theirs)
+    return HttpResponse(status=204) if is_by_script(request) else redirect(next_page(request) or "friends")
 
 
 @require_POST

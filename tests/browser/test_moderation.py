@@ -35,7 +35,10 @@ def test_from_abuse_through_a_report_a_mute_and_an_appeal_to_the_mute_being_lift
     noura.get_by_role("button", name="Abuse").click()
     expect(noura.locator(".report")).to_contain_text("A moderator will look at it")
 
-    mod = open_as("Maha", "/admin/cases/")
+    mod = open_as("Maha", "/admin/")
+    fits = mod.locator(".admin-figures > *").evaluate_all("all => all.map(one => one.scrollWidth <= one.clientWidth)")
+    assert fits == [True] * 6
+    mod.goto("/admin/cases/")
     mod.get_by_role("link", name="Rashid").click()
     expect(mod.locator(".reported")).to_contain_text("You are useless")
     assert accessibility_violations(mod) == []

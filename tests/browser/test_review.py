@@ -179,3 +179,11 @@ def test_an_error_is_played_again_from_its_seat_until_the_best_move_is_found(sti
 def test_a_review_that_a_killed_worker_left_is_finished_unasked(still_site):
     code, visitor = still_site.run(left_by_a_killed_worker), Visitor(still_site.url)
     assert len(eventually(lambda: done(visitor, code), seconds=REVIEW_SECONDS, pause=0.2)["chances"]) == 9
+
+
+def test_a_review_in_which_neither_side_had_the_edge_shares_nothing_out(still_site, new_page, reviewed):
+    page, even = new_page(still_site), reviewed[1] | {"luck": {"cards": 0.2, "choices": 0, "share": 100}}
+    page.route("**/review.json", lambda route: route.fulfill(json=even))
+    page.goto(f"/t/{reviewed[0]}/replay/?review=1")
+    expect(page.locator("#luck-words")).to_contain_text("Neither side had the edge")
+    expect(page.locator("#luck")).to_be_hidden()

@@ -114,3 +114,17 @@ def test_a_link_that_can_be_neither_shared_nor_copied_is_shown(still_site, new_p
     host.add_init_script("navigator.share = () => Promise.reject(new DOMException('', 'NotAllowedError'))")
     open_room(host).locator("#share").tap()
     expect(host.get_by_role("textbox", name="Copy this link")).to_have_value(host.url)
+
+
+def test_the_host_is_asked_before_a_player_is_removed(still_site, new_page):
+    host, guest = open_room(new_page(still_site)), new_page(still_site)
+    guest.goto(host.url)
+    guest.locator("#sit-1").tap()
+    expect(host.locator('[data-seat="1"] small')).to_have_text("Here")
+    questions = []
+    host.once("dialog", lambda dialog: (questions.append(dialog.message), dialog.accept()))
+    host.locator("#manage-1").tap()
+    host.get_by_role("button", name="Remove from the table").tap()
+
+    expect(guest.locator(".room-head")).to_contain_text("The host has removed you")
+    assert [question.endswith("from the table?") for question in questions] == [True]

@@ -186,10 +186,33 @@ def test_ranked_partners_see_the_stakes_resign_together_and_see_every_rating_cha
 
 def test_a_player_who_resigns_alone_is_not_offered_the_seat_back(still_site, new_page):
     page = new_page(still_site)
-    open_table(still_site, page, None, new_page(still_site), kind="ranked", **POSITION)
+    open_table(still_site, page, None, partner := new_page(still_site), kind="ranked", **POSITION)
 
     from_menu(page, "Resign")
     page.get_by_text("Resign alone").tap()
 
     expect(page.locator("#prompt-text")).to_have_text("You have left this match. A bot is finishing it.")
     expect(page.locator("#actions button, .offer")).to_have_count(0)
+    from_menu(partner, "Resign")
+    expect(partner.locator("#resign .menu button:visible")).to_contain_text(["as an ordinary loss", "Play on"])
+    expect(partner.get_by_text("Ask my partner")).to_be_hidden()
+
+
+def take_the_stakes_away(code):
+    nothing = {"rating": 1500, "provisional": False, "win": 0, "loss": 0, "damped": True}
+    Player.objects.filter(match__code=code).update(rating=nothing)
+
+
+def test_a_match_with_nothing_at_stake_says_so_and_two_kills_of_a_colour_are_counted(still_site, new_page):
+    page = new_page(still_site, language="ar")
+    still_site.run(take_the_stakes_away, open_table(still_site, page, kind="ranked", **POSITION))
+    page.reload()
+    expect(page.locator("#stakes")).to_have_text("تواجهتما كثيرًا هذا الأسبوع، فهذه المواجهة غير مصنّفة.")
+    words = page.evaluate(
+        """async () => {
+            const { moveWords } = await import(new URL("words.js", document.querySelector("[src$='live.js']").src));
+            const kills = [{ colour: 1 }, { colour: 1 }];
+            return moveWords({ kind: "sweep", legs: [{ from: "1", to: "14", path: [], kills }] });
+        }"""
+    )
+    assert words.endswith("يقتل حجرين من أحجار الأحمر")

@@ -224,3 +224,11 @@ def test_a_removed_player_is_told_so_and_offered_no_seat(client, host, table, sa
     assert "The host has removed you" in page
     assert "Sit here" not in page
     assert "take over" not in page
+
+
+def test_two_who_sit_alone_and_invite_each_other_do_not_swap_rooms(client, host, table, salem):
+    invite(client, table, salem)
+    second = rooms.open_room(salem, engine.CLASSIC, 25)
+    client.force_login(salem)
+    assert client.post(reverse("invite", args=[second.code, host.pk])).url == table.get_absolute_url()
+    assert not host.notifications.filter(kind="table_invitation").exists()

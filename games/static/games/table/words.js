@@ -39,7 +39,9 @@ export function moveWords(move) {
   const victims = [...new Set(killed)].map((colour) => {
     const count = killed.filter((other) => other === colour).length;
     const name = colourName(colour);
-    return count === 1 ? name : tn("%(count)s %(colour)s marble", "%(count)s %(colour)s marbles", count, { colour: name });
+    return count === 1
+      ? name
+      : tn("%(count)s %(colour)s marble", "%(count)s %(colour)s marbles", count, { colour: name });
   });
   return [
     kindWords(move),

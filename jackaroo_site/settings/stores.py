@@ -29,7 +29,8 @@ else:
             "OPTIONS": {
                 # SQLite has no row locks. Taking the write lock at BEGIN is what makes `select_for_update` hold.
                 "transaction_mode": "IMMEDIATE",
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                # A commit is on the disk when it returns, and so a move is before it is shown.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
                 "timeout": 20,
             },
         }

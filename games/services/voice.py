@@ -60,6 +60,11 @@ def admit(match_id: int, user_id: int | None) -> Admission:
     return Admission(frozenset(others), silenced if match.host_id == user_id else None)
 
 
+def is_relayed() -> bool:
+    """Whether calls go only through the relay, so that no player learns another's address."""
+    return bool(settings.JACKAROO_RELAY or settings.JACKAROO_RELAY_ONLY)
+
+
 def connection_settings(user_id: int) -> dict[str, Any]:
     """For an `RTCPeerConnection`. The credential is coturn's `use-auth-secret` kind, and lasts one to two hours."""
     servers: list[dict[str, Any]] = [{"urls": [f"stun:{settings.JACKAROO_STUN}"]}] if settings.JACKAROO_STUN else []
@@ -68,7 +73,7 @@ def connection_settings(user_id: int) -> dict[str, Any]:
         credential = base64.b64encode(hmac.digest(settings.JACKAROO_RELAY_SECRET.encode(), name.encode(), "sha1"))
         urls = [f"turn:{relay}?transport={transport}" for transport in ("udp", "tcp")]
         servers.append({"urls": urls, "username": name, "credential": credential.decode()})
-    return {"iceServers": servers, "iceTransportPolicy": "relay" if settings.JACKAROO_RELAY_ONLY else "all"}
+    return {"iceServers": servers, "iceTransportPolicy": "relay" if is_relayed() else "all"}
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""coturn, which carries a call between two networks that cannot reach each other."""
+"""coturn, which carries every call, so that no player learns another's address."""
 
 import shutil
 import socket
@@ -7,6 +7,8 @@ from pathlib import Path
 from jackaroo_site.operations.programs import DEPLOY, write_private
 
 PORT = 3478
+INSIDE, INSIDE_PORTS = "127.0.34.78", range(49200, 50000)  # Where it passes sound to itself: deploy/turnserver.conf.
+UNFENCED = f"the relay could reach this server's other UDP services: as root, run `nft -f {DEPLOY / 'relay.nft'}`"
 MISSING = "coturn is not installed: on Debian or Ubuntu, run `apt install coturn`"
 _BINDING_REQUEST = bytes.fromhex("000100002112a442") + bytes(12)
 
@@ -15,13 +17,25 @@ def is_installed() -> bool:
     return shutil.which("turnserver") is not None
 
 
-def command(folder: Path, port: int, secret: str, *, listen: str = "", public: str = "") -> list[str]:
-    """`public` is `PUBLIC/PRIVATE`, for a machine behind a router."""
+def command(folder: Path, port: int, secret: str, *, listen: str = "") -> list[str]:
     own = {"listening-port": port, "static-auth-secret": secret, "pidfile": folder / "pid", "userdb": folder / "users"}
-    own |= {"listening-ip": listen, "relay-ip": listen, "external-ip": public}
+    own |= {"listening-ip": listen}
     shipped = [line for line in (DEPLOY / "turnserver.conf").read_text().splitlines() if line.split("=")[0] not in own]
     lines = [*shipped, *(f"{name}={value}" for name, value in own.items() if value), ""]
     return ["turnserver", "-c", str(write_private(folder / "turnserver.conf", "\n".join(lines)))]
+
+
+def is_fenced() -> bool:
+    """Whether deploy/relay.nft is in force: a packet from the relay's address to another port, our own, is refused."""
+    with socket.socket(type=socket.SOCK_DGRAM) as line:
+        line.bind((INSIDE, 0))
+        if line.getsockname()[1] in INSIDE_PORTS:
+            return is_fenced()
+        try:
+            line.sendto(b"", line.getsockname())
+        except PermissionError:
+            return True
+        return False
 
 
 def answers(host: str, port: int) -> bool:

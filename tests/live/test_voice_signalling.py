@@ -56,6 +56,7 @@ def test_a_signal_reaches_only_the_one_it_is_for_and_only_once_they_have_joined(
     host, friend, quiet, spectator = room
     admission = join(host)
     [relay] = admission["settings"]["iceServers"]
+    assert admission["settings"]["iceTransportPolicy"] == "relay"
     assert admission["players"] == [friend.id, quiet.id]
     assert (
         relay["credential"]

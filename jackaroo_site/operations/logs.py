@@ -13,6 +13,9 @@ _MASKS = [
     (re.compile(pattern), mask)
     for pattern, mask in [
         (r"(?<=://)[^/\s@]*@", "*@"),  # A password in an address.
+        (r"""(https?://[^/\s'">]+/)[^\s'">]+""", r"\1*"),  # A link, but for its host.
+        (r"(?<![\w.])(?!127\.)(?:\d{1,3}\.){3}\d{1,3}\b", "[address]"),
+        (r"(?<![\w:])[23f][0-9a-f]{3}:[0-9a-f]*:[0-9a-f:]+", "[address]"),
         (r"""(?<![\w/.:>])(/[\w.-]+/)[^\s'">]+""", r"\1*"),  # A path, but for its first part.
         (r"""\bb(['"]).*?(?<!\\)\1""", "[bytes]"),
         (r"[\w.+-]+@[\w-]+\.[\w.-]+", "[e-mail]"),

@@ -6,7 +6,10 @@ import re
 import secrets
 import sys
 import tempfile
+import unicodedata
 from contextlib import suppress
+from difflib import get_close_matches
+from io import StringIO
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
@@ -14,6 +17,11 @@ from zoneinfo import ZoneInfo
 
 import environ
 import platformdirs
+from dotenv.parser import parse_stream
+
+FILE = "JACKAROO_ENV_FILE"
+_known: set[str] = set()  # The names that the settings have asked for.
+_in_file: dict[str, str] = {}
 
 
 def refuse(name: str, problem: str) -> NoReturn:
@@ -21,6 +29,7 @@ def refuse(name: str, problem: str) -> NoReturn:
 
 
 def text(name: str, default: str = "") -> str:
+    _known.add(name)
     return os.environ.get(name, "").strip() or default
 
 
@@ -102,14 +111,33 @@ def postgresql(name: str) -> dict[str, Any] | None:
     return database
 
 
-def read_file(name: str) -> None:
+def read_file() -> None:
     """Take settings from a file such as deploy/jackaroo.env, where the environment does not have them."""
-    if path := text(name):
-        try:
-            with Path(path).open(encoding="utf-8-sig") as lines:
-                environ.Env.read_env(lines)
-        except (OSError, UnicodeError) as error:
-            refuse(name, f"must be a file that can be read: {path}: {getattr(error, 'strerror', error)}")
+    if not (path := text(FILE)):
+        return
+    try:
+        typed = Path(path).read_text(encoding="utf-8")
+    except (OSError, UnicodeError) as error:
+        refuse(FILE, f"must be a UTF-8 file that can be read: {path}: {getattr(error, 'strerror', error)}")
+    typed = "".join(sign for sign in typed if unicodedata.category(sign) != "Cf")  # Direction marks, and a BOM.
+    for line in parse_stream(StringIO(re.sub(r"(?m)^[ \t]*;", "#", typed))):  # systemd's comments, too.
+        name, value, whole = line.key or "", line.value, line.original.string
+        if line.error or (name and (value is None or not name.isidentifier() or re.search(r"^[“”‘’«]|\0", value))):
+            number = line.original.line + whole[: len(whole) - len(whole.lstrip())].count("\n")
+            start = re.split(r"\W", whole.strip().removeprefix("export "))[0]  # The rest may be a password.
+            refuse(path, f"has {start!r} on line {number}: write it as NAME=value, with plain quotes or none")
+        if name and value is not None:
+            _in_file[name] = value
+    for name, value in _in_file.items():
+        os.environ.setdefault(name, value)
+
+
+def refuse_unknown_names() -> None:
+    """Once the settings are read. A misspelt name would leave the default in force, and nobody would know."""
+    for name in sorted(_in_file.keys() - _known):
+        meant = get_close_matches(name.upper(), _known, n=1, cutoff=0.85)
+        if meant or name.upper().startswith("JACKAROO"):
+            refuse(name, f"in {text(FILE)} is not a setting" + "".join(f": did you mean {one}?" for one in meant))
 
 
 def data_path(name: str) -> Path:

@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 from jackaroo_site import environment as env
 
+env.read_file()  # Celery and Daphne do not start through `cli.main`.
+
 SITE_DIR = Path(__file__).resolve().parents[1]
 DATA_DIR = env.data_dir("JACKAROO_DATA_DIR")
 
@@ -16,6 +18,11 @@ JACKAROO_HTTPS_PORT = int(env.number("JACKAROO_HTTPS_PORT", 443, least=1, most=6
 JACKAROO_ACME_URL = env.url("JACKAROO_ACME_URL", "https")
 JACKAROO_ACME_ROOT = env.text("JACKAROO_ACME_ROOT")
 JACKAROO_BACKUPS = env.flag("JACKAROO_BACKUPS", default=True)
+_copy = env.text("JACKAROO_BACKUP_COPY")
+if _copy and not _copy.startswith("/"):
+    env.refuse("JACKAROO_BACKUP_COPY", "must be the whole path of a folder, such as /mnt/backups")
+JACKAROO_BACKUP_COPY = Path(_copy) if _copy else None
+JACKAROO_BACKUP_KEY = env.text("JACKAROO_BACKUP_KEY")  # Another site's, for `restore`.
 JACKAROO_PROXIES = max(int(env.number("JACKAROO_PROXIES", 0, least=0, most=9)), int(bool(JACKAROO_DOMAIN)))
 JACKAROO_EMPTY_TABLES_PER_ADDRESS = int(env.number("JACKAROO_EMPTY_TABLES_PER_ADDRESS", 150, least=1, most=1e6))
 JACKAROO_URL = env.url("JACKAROO_URL", "https", "http").rstrip("/")

@@ -13,11 +13,12 @@ if JACKAROO_URL:
 if JACKAROO_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = JACKAROO_URL.startswith("https:")
+_whole_domain = env.flag("JACKAROO_HSTS_WHOLE_DOMAIN")
 if JACKAROO_URL.startswith("https:") and JACKAROO_PROXIES:  # Only a proxy can say that a request was secure.
     SECURE_SSL_REDIRECT = True
     # A browser would refuse plain HTTP on every port of this machine, to every program, for a year.
     SECURE_HSTS_SECONDS = 0 if env.is_this_machine(urlsplit(JACKAROO_URL).hostname or "") else 365 * 86_400
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag("JACKAROO_HSTS_WHOLE_DOMAIN")
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _whole_domain
 SILENCED_SYSTEM_CHECKS = [
     "security.W005",
     "security.W021",

@@ -10,11 +10,21 @@ from django.core.management import execute_from_command_line
 from jackaroo_site import environment as env
 
 # These act on a site that exists. Loading the settings would make a new, empty one, so that is checked first.
-NEED_A_SITE = {"appoint", "backup", "cases", "changepassword", "doctor", "open_cup", "rebuild_ratings", "sanction"}
+NEED_A_SITE = {
+    "appoint",
+    "backup",
+    "backup_key",
+    "cases",
+    "changepassword",
+    "doctor",
+    "open_cup",
+    "rebuild_ratings",
+    "sanction",
+}
 
 
 def main() -> None:
-    env.read_file("JACKAROO_ENV_FILE")
+    env.read_file()
     command, arguments = "".join(sys.argv[1:2]), sys.argv[2:]
     if command == "serve":  # Many settings follow from it.
         (parser := ArgumentParser(add_help=False)).add_argument("--domain")

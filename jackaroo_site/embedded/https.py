@@ -80,17 +80,6 @@ def name_problem(domain: str, named: set[str], own: set[str]) -> str:
     return ""
 
 
-def routers_mapping(named: set[str], own: set[str]) -> str:
-    """As `PUBLIC/PRIVATE`, for a server that has no public address of its own, and otherwise nothing."""
-    outside, inside = (
-        [ipaddress.IPv4Address(one) for one in sorted(found) if ":" not in one] for found in (named, own)
-    )
-    public = [address for address in outside if address.is_global]
-    private = [address for address in inside if not (address.is_loopback or address.is_link_local)]
-    is_behind_one = public and private and not any(address.is_global for address in private)
-    return f"{public[0]}/{private[0]}" if is_behind_one else ""
-
-
 def run_caddy(domain: str, port: int, say: Callable[[str], None]) -> None:
     folder = settings.DATA_DIR / "caddy"
     file = programs.write_private(folder / "config.json", json.dumps(configuration(domain, port)))

@@ -1,4 +1,4 @@
-"""A copy of every table that either database can read: gzipped lines of JSON, a heading and then batches of rows.
+"""A copy of every table that either database can read: gzipped lines of JSON, a heading and then rows, sealed.
 
 Models are taken as the applied migrations left them, so a later release can restore a backup and migrate it on.
 """
@@ -6,11 +6,11 @@ Models are taken as the applied migrations left them, so a later release can res
 import gzip
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 from django.conf import settings
@@ -20,6 +20,8 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
+from jackaroo_site.operations import disk, sealing
+
 BATCH = 500
 
 Migration = tuple[str, str]
@@ -27,7 +29,7 @@ Migration = tuple[str, str]
 
 class Heading(msgspec.Struct, tag="jackaroo backup 1"):
     migrations: set[Migration]
-    secret_key: str  # Empty if the host sets it.
+    secret_key: str  # An unsealed backup lacks one that the host set.
 
 
 class Rows(msgspec.Struct, tag="rows"):
@@ -40,29 +42,38 @@ class End(msgspec.Struct, tag="end"):
     pass
 
 
-def back_up(path: Path, secret_key: str) -> int:
-    """Of one instant, while play goes on. The file appears only when it is whole, and only its owner can read it."""
-    encode, count = msgspec.json.Encoder().encode, 0
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        (draft := Path(folder, path.name)).touch(0o600)
-        with _snapshot(), gzip.open(draft, "wb", compresslevel=3) as out:
-            if not (applied := applied_migrations()):
-                raise CommandError("there is no site in this database to back up")
-            out.write(encode(Heading(applied, secret_key)) + b"\n")
-            for table, model in _models(applied).items():
-                fields = model._meta.local_concrete_fields
-                rows = model._base_manager.order_by().values_list(*(field.attname for field in fields)).iterator(BATCH)
-                while batch := list(islice(rows, BATCH)):
-                    out.write(encode(Rows(table, [str(field.column) for field in fields], batch)) + b"\n")
-                    count += len(batch)
-            out.write(encode(End()) + b"\n")
-        draft.replace(path)
+def back_up(path: Path) -> int:
+    """Of one instant, while play goes on."""
+    encode, packer, count = msgspec.json.Encoder().encode, zlib.compressobj(3, wbits=31), 0  # 31 makes it gzip.
+
+    def packed(applied: set[Migration]) -> Generator[bytes]:
+        nonlocal count
+        yield packer.compress(encode(Heading(applied, settings.SECRET_KEY)) + b"\n")
+        for table, model in _models(applied).items():
+            fields = model._meta.local_concrete_fields
+            rows = model._base_manager.order_by().values_list(*(field.attname for field in fields)).iterator(BATCH)
+            while batch := list(islice(rows, BATCH)):
+                yield packer.compress(encode(Rows(table, [str(field.column) for field in fields], batch)) + b"\n")
+                count += len(batch)
+        yield packer.compress(encode(End()) + b"\n") + packer.flush()
+
+    with _snapshot():
+        if not (applied := applied_migrations()):
+            raise CommandError("there is no site in this database to back up")
+        with closing(packed(applied)) as chunks:  # Its cursor must not outlive the snapshot.
+            disk.write_whole(path, sealing.seal(chunks))
     return count
 
 
-def restore(path: Path) -> tuple[Heading, int]:
+def restore(path: Path, key: bytes) -> tuple[Heading, int]:
     """All or nothing, and never over a site that has players."""
-    lines = _read(path)
+    with tempfile.TemporaryFile(dir=settings.DATA_DIR) as opened:
+        opened.writelines(sealing.unseal(path, key))
+        opened.seek(0)
+        return _load(path, _read(path, opened))
+
+
+def _load(path: Path, lines: Iterator[Heading | Rows | End]) -> tuple[Heading, int]:
     if not isinstance(heading := next(lines), Heading):
         raise CommandError(f"{path} is not a backup of this site")
     executor, applied = MigrationExecutor(connection), applied_migrations()
@@ -118,10 +129,10 @@ def _has_players(applied: set[Migration]) -> bool:
     return any(model._base_manager.exists() for model in users)
 
 
-def _read(path: Path) -> Iterator[Heading | Rows | End]:
+def _read(path: Path, opened: IO[bytes]) -> Iterator[Heading | Rows | End]:
     decode, line = msgspec.json.Decoder(Heading | Rows | End).decode, None
     try:
-        with gzip.open(path) as lines:
+        with gzip.open(opened) as lines:
             for text in lines:
                 yield (line := decode(text))
     except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError) as error:

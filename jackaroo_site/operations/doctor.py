@@ -3,9 +3,9 @@
 import json
 import os
 import resource
-import shutil
 import socket
 import subprocess
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import timedelta
@@ -17,11 +17,13 @@ import psutil
 from cryptography import x509
 from django.conf import settings
 from django.core.mail import get_connection
+from django.db import connection
 from django.utils import timezone
 
 from accounts.models import User
 from jackaroo_site.embedded import https
-from jackaroo_site.operations import health, nightly, programs, relay
+from jackaroo_site.environment import is_this_machine
+from jackaroo_site.operations import disk, health, nightly, programs, relay, sealing
 
 NO_MAIL = (
     "Mail is not set up. People can play and sign up, but cannot confirm an address or reset a password: "
@@ -103,11 +105,12 @@ def mail() -> Finding:
         return Finding("FAULT", f"{settings.EMAIL_HOST} said: {error}. Check the host, port and password in EMAIL_URL.")
 
 
-def disk() -> Finding:
-    free = shutil.disk_usage(settings.DATA_DIR).free
+def room() -> Finding:
+    free = disk.free()
     if free < LEAST_FREE_BYTES:
         return Finding(
-            "FAULT", f"Only {free / 10**6:.0f} MB are free. Move older files out of {nightly.folder()}, or add disk."
+            "FAULT",
+            f"Only {free / 10**6:.0f} MB are free. Add disk, or move old backups to another disk.",
         )
     return Finding("ok", f"{free / 10**9:.1f} GB are free.")
 
@@ -156,10 +159,13 @@ def voice_relay() -> Finding:
     if not host:
         state: Literal["FAULT", "note"] = "FAULT" if settings.JACKAROO_RELAY_ONLY else "note"
         return Finding(
-            state, "There is none, so voice fails on some networks. Install coturn, and restart with --relay."
+            state, "There is none, so calls show players' addresses, and some fail. See docs/voice.md#the-relay."
         )
-    if relay.answers("127.0.0.1" if _serving().get("runs_relay") else host.strip("[]"), int(port)):
-        return Finding("ok", f"It answers. The firewall must let in port {port}, and UDP ports 49200 to 49999.")
+    is_ours = _serving().get("runs_relay")
+    if is_ours and _domain() and not is_this_machine(_domain()) and not relay.is_fenced():
+        return Finding("FAULT", f"Its firewall rule is gone, and {relay.UNFENCED}.")
+    if relay.answers(_serving()["host"] if is_ours else host.strip("[]"), int(port)):
+        return Finding("ok", f"It answers. The firewall must let in port {port}, by TCP and UDP.")
     return Finding("FAULT", f"Nothing answers at {host}:{port}. Restart the site, or your own coturn.")
 
 
@@ -168,7 +174,7 @@ def backup() -> Finding:
         return Finding("note", "JACKAROO_BACKUPS is off, so make your own with `backup FILE`.")
     since = timezone.now() - OLDEST_BACKUP
     if (last := max(nightly.kept(), default=None)) and nightly.kept()[last].stat().st_mtime > since.timestamp():
-        return Finding("ok", f"The last is of {last}. Copy {nightly.folder()} to another machine now and then.")
+        return Finding("ok", f"The last is of {last}.")
     if not (last or User.objects.filter(date_joined__lt=since).exists()):
         return Finding("note", f"There is none yet. The first is made at {nightly.AT:%H:%M}, once somebody has played.")
     return Finding(
@@ -176,14 +182,48 @@ def backup() -> Finding:
     )
 
 
+def second_copy() -> Finding:
+    if not (place := settings.JACKAROO_BACKUP_COPY):
+        return Finding("note", "There is none, so a lost disk takes the backups with it. Set JACKAROO_BACKUP_COPY.")
+    if not os.access(place, os.W_OK | os.X_OK):
+        return Finding("FAULT", f"{place} is not a folder that the site may write in. Mount it, and chown it.")
+    if (last := max(nightly.kept(), default=None)) and last not in nightly.kept(place):
+        is_late = time.time() - nightly.kept()[last].stat().st_mtime > 2 * 3600
+        return Finding("FAULT" if is_late else "note", f"{place} lacks {last}. It is tried hourly: see the site's log.")
+    if disk.is_the_sites(place):
+        return Finding("note", f"{place} is on the site's own disk, and would be lost with it. Mount another there.")
+    return Finding("ok", f"Each night's backup is copied to {place}.")
+
+
+def backup_key() -> Finding:
+    return Finding("note", reminder) if (reminder := sealing.reminder()) else Finding("ok", "You have been given it.")
+
+
+def database() -> Finding:
+    if connection.vendor == "postgresql":
+        wanted = {"log_min_error_statement": "panic", "log_error_verbosity": "terse"}  # Or its log would quote hands.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT name, setting FROM pg_settings")
+            found = dict(cursor.fetchall())
+        if found["synchronous_commit"] == "off":  # A power cut would lose moves.
+            wanted["synchronous_commit"] = "on"
+        role = connection.ops.quote_name(connection.settings_dict["USER"] or "jackaroo")
+        if steps := [f"ALTER ROLE {role} SET {name}={to};" for name, to in wanted.items() if found[name] != to]:
+            return Finding("FAULT", f"It may log cards or lose moves. Run, as postgres: {' '.join(steps)}")
+    return Finding("ok", "It answers.")
+
+
 CHECKS: dict[str, Callable[[], Finding]] = {
     "name": name,
     "certificate": certificate,
     "mail": mail,
-    "disk": disk,
+    "disk": room,
+    "database": database,
     "clock": clock,
     "open files": open_files,
     "workers": workers,
     "relay": voice_relay,
     "backup": backup,
+    "second copy": second_copy,
+    "backup key": backup_key,
 }

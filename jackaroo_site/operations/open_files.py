@@ -2,8 +2,9 @@
 
 import os
 import resource
+import sys
 
-WANTED = 65_536
+WANTED = 10_240 if sys.platform == "darwin" else 65_536  # macOS allows no more.
 RESERVE = 200  # For the database, logs and helpers. At most half of the limit.
 ROOM_FOR_TABLES = 0.8  # Beyond this share of connections, no table is opened: the rest is for those who have seats.
 
@@ -12,13 +13,8 @@ def raise_limit() -> int:
     """As far as the system allows, up to what is wanted. Gives the limit."""
     limit, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = WANTED if ceiling == resource.RLIM_INFINITY else min(WANTED, ceiling)
-    while wanted > limit:
-        try:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
-            return wanted
-        except (ValueError, OSError):  # macOS has a lower ceiling than it admits to.
-            wanted //= 2
-    return limit
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(limit, wanted), ceiling))
+    return max(limit, wanted)
 
 
 def share_used(limit: int, any_open_file: int) -> float:

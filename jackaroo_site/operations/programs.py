@@ -2,8 +2,8 @@
 
 import atexit
 import os
-import shutil
 import subprocess
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -21,12 +21,19 @@ def write_private(path: Path, text: str) -> Path:
 
 def run(command: Sequence[str | Path], hear: Callable[[str], object], variables: Mapping[str, str]) -> None:
     """Until it ends. On Linux it also ends when the site does, however that is killed, and so frees its ports."""
-    bound = ["setpriv", "--pdeathsig", "TERM"] if shutil.which("setpriv") else []
+    bound = ["setpriv", "--pdeathsig", "TERM"] if sys.platform == "linux" else []
     environment = {"PATH": os.environ.get("PATH", ""), **variables}
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    child = subprocess.Popen([*bound, *command], env=environment, text=True, errors="replace", **output)  # type: ignore[call-overload]
+    child = subprocess.Popen(
+        [*bound, *command],
+        env=environment,
+        text=True,
+        errors="replace",
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,  # Or Ctrl+C would end it before the site, which would take that for a fault.
+    )
     atexit.register(child.terminate)
-    for line in child.stdout:
+    for line in child.stdout or ():
         hear(line)
     child.wait()
     atexit.unregister(child.terminate)

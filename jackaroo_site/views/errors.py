@@ -1,6 +1,7 @@
 """Whatever goes wrong, the visitor is told in words and shown the way back."""
 
 import logging
+import sys
 from pathlib import PurePosixPath
 
 from django.conf import settings
@@ -11,11 +12,18 @@ from django.template.loader import render_to_string
 from django.urls import is_valid_path
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.encoding import escape_uri_path
+from django.utils.translation import gettext_lazy as _
 
 from accounts import addresses, refusals
 from accounts.refusals import ExpiredForm, Refusal, ServerFault, TooFast
+from jackaroo_site.operations import disk
 
 logger = logging.getLogger(__name__)
+
+
+class DiskFull(ServerFault):
+    status = 507
+    message = _("That was not done: the site has run out of space. Your games are saved; try again later.")
 
 
 class RefusalMiddleware(MiddlewareMixin):
@@ -87,5 +95,6 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Rendered without the request, whose user and session need the database."""
-    context = {"back": addresses.came_from(request), "may_reload": request.method == "GET"}
-    return refusals.in_place(request, ServerFault()) or HttpResponse(render_to_string("500.html", context), status=500)
+    fault = DiskFull() if disk.is_full(sys.exception()) else ServerFault()
+    context = {"back": addresses.came_from(request), "may_reload": request.method == "GET", "message": fault.message}
+    return refusals.in_place(request, fault) or HttpResponse(render_to_string("500.html", context), status=fault.status)

@@ -1,6 +1,5 @@
 """Games in progress go from SQLite to PostgreSQL and back. The tests are the steps of that journey, in order."""
 
-import gzip
 import sys
 from types import SimpleNamespace
 
@@ -17,8 +16,8 @@ from tests.support.visitor import Visitor
 QUICK = {"JACKAROO_BOT_DELAY": 0, "JACKAROO_TURN_SECONDS": 600}
 
 
-def run(site, *command):
-    done = manage(site.environment, *command)
+def run(site, *command, key=""):
+    done = manage(site.environment | {"JACKAROO_BACKUP_KEY": key}, *command)
     assert (done.returncode, done.stderr) == (0, "")
 
 
@@ -43,7 +42,8 @@ def first(folder):
             assert crowd.wait_until(lambda table: table.winner is not None)
         seatings = backstage.run(evening.seat_tables, 2, 120)
         reached = back_up_in_mid_play(site, seatings, folder / "sqlite.backup")
-    return SimpleNamespace(site=site, seatings=seatings, reached=reached, file=folder / "sqlite.backup")
+    key = manage(site.environment, "backup_key").stdout.split()[-1]
+    return SimpleNamespace(site=site, key=key, seatings=seatings, reached=reached, file=folder / "sqlite.backup")
 
 
 @pytest.fixture(scope="module")
@@ -75,9 +75,8 @@ def test_a_backup_is_not_restored_over_a_site_that_has_players(first):
 
 
 def test_a_backup_that_is_cut_short_restores_nothing(folder, first, plain):
-    lines = gzip.decompress(first.file.read_bytes()).splitlines(keepends=True)
-    (folder / "short.backup").write_bytes(gzip.compress(b"".join(lines[:-1])))
-    (line,) = manage(plain.environment, "restore", folder / "short.backup").stderr.splitlines()
+    (short := folder / "short.backup").write_bytes(first.file.read_bytes()[:-20])
+    (line,) = manage(plain.environment | {"JACKAROO_BACKUP_KEY": first.key}, "restore", short).stderr.splitlines()
     assert "cut short" in line
 
 
@@ -85,7 +84,7 @@ def test_either_database_gets_the_same_rows_from_a_backup(folder, first, plain):
     copy = Site(folder / "copy", 0, {})
     digests = []
     for site in (plain, copy):
-        run(site, "restore", first.file)
+        run(site, "restore", first.file, key=first.key)
         with Backstage(site.environment) as backstage:
             digests.append(backstage.run(evening.digests))
     assert digests[0] == digests[1]
@@ -116,7 +115,7 @@ def test_a_new_visitor_plays_a_whole_game_there(plain):
 
 
 def test_restored_from_postgresql_the_games_are_played_to_their_end_by_the_same_logins(folder, first, last):
-    run(last, "restore", folder / "postgresql.backup")
+    run(last, "restore", folder / "postgresql.backup", key=first.key)
     with last, Backstage(last.environment) as backstage, Crowd(last.port, first.seatings) as crowd:
         assert all(table.version >= version for table, version in zip(crowd.tables, first.reached, strict=True))
         crowd.play(0)

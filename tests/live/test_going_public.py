@@ -1,9 +1,9 @@
 """`serve --domain` on loopback, with Pebble as the authority; `doctor`; and the backups that a site makes itself."""
 
-import gzip
 import json
 import os
 import shutil
+import signal
 import socket
 import sqlite3
 import ssl
@@ -19,10 +19,12 @@ from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 from accounts.services import push
+from jackaroo_site.celery import QUEUES
 from jackaroo_site.devtools.cluster.programs import Program, find, free_port, is_listening
 from jackaroo_site.devtools.cluster.proxy import _certify
 from jackaroo_site.embedded import https
 from jackaroo_site.operations import nightly, relay
+from tests.support.backups import lines_of
 from tests.support.cups import new_club, new_cup
 from tests.support.people import new_user
 from tests.support.site import ROOT, Site, eventually, manage, or_skip, site_environment
@@ -127,7 +129,9 @@ def test_a_certificate_is_got_and_kept_and_a_whole_game_is_played_over_wss(autho
 
     site.process.kill()  # It alone, as the kernel would. Its helpers must follow it.
     eventually(lambda: not (is_listening(authority.https) or is_listening(relay_port)))
-    serve(*arguments, **authority.variables)
+    site = serve(*arguments, **authority.variables)
+    health = player.http.get("/health").json()
+    assert [health[f"worker:{queue}"] for queue in QUEUES] == [True] * len(QUEUES)
     assert https.certificate(NAME, authority.https) == certificate
     with player.table(code) as table:
         assert table.play_out()["status"] == "finished"
@@ -136,7 +140,7 @@ def test_a_certificate_is_got_and_kept_and_a_whole_game_is_played_over_wss(autho
         lines = manage(site_environment(serve.folder), "doctor").stdout.splitlines()
         return {line[6:19].strip(): line[:6].strip() for line in lines}
 
-    found = eventually(lambda: (all_of := findings())["workers"] == "ok" and all_of)
+    found = findings()
     assert [found[subject] for subject in ("name", "certificate", "relay", "mail", "backup")] == [
         "ok",
         "ok",
@@ -144,6 +148,11 @@ def test_a_certificate_is_got_and_kept_and_a_whole_game_is_played_over_wss(autho
         "note",
         "note",
     ]
+
+    os.killpg(site.process.pid, signal.SIGINT)  # As Ctrl+C does.
+    site.process.wait()
+    assert "has stopped" not in site.log.read_text()
+    eventually(lambda: not (is_listening(authority.https) or is_listening(relay_port)))
 
 
 def test_a_certificate_that_is_refused_is_explained(authority, serve):
@@ -195,11 +204,6 @@ def test_a_name_that_points_elsewhere_is_noticed(named, own, words):
     assert (words in problem, bool(problem)) == (True, bool(words))
 
 
-def test_the_relay_is_told_of_a_router_only_when_there_is_one():
-    assert https.routers_mapping({"9.0.0.1"}, {"127.0.0.1", "10.0.0.5", "::1"}) == "9.0.0.1/10.0.0.5"
-    assert https.routers_mapping({"9.0.0.2"}, {"9.0.0.1"}) == https.routers_mapping({"127.0.1.1"}, {"10.0.0.5"}) == ""
-
-
 @pytest.mark.parametrize("command", [["backup", "copy"], ["restore", "copy"], ["appoint", "a", "player"], ["doctor"]])
 def test_a_command_makes_no_stray_site(tmp_path, command):
     done = manage(site_environment("", XDG_DATA_HOME=tmp_path), *command)
@@ -234,6 +238,8 @@ def test_the_nights_backup_is_restored_into_an_empty_folder_and_its_game_is_fini
         key = old.run(live_a_little)
     [backup] = (old.data_dir / "backups").iterdir()
     new = Site(tmp_path / "empty", JACKAROO_BOT_DELAY=0, JACKAROO_TURN_SECONDS=600)
+    assert "needs its key, so nothing was restored. Set JACKAROO_BACKUP_KEY" in new.manage("restore", backup).stderr
+    new.environment["JACKAROO_BACKUP_KEY"] = old.manage("backup_key").stdout.split()[-1]
     done = new.manage("restore", backup)
     assert (done.returncode, done.stdout.splitlines()[0]) == (0, f"The site in {new.data_dir}")
     new.start()
@@ -262,6 +268,5 @@ def test_an_upgrade_backs_up_before_it_migrates(serve):
     site.start()
     site.close()
     [backup] = (serve.folder / "backups").iterdir()
-    with gzip.open(backup) as lines:
-        apps = {app for app, _name in json.loads(next(lines))["migrations"]}
+    apps = {app for app, _name in lines_of(backup, (serve.folder / "secret_key").read_text())[0]["migrations"]}
     assert ("clubs" in apps, "tournaments" in apps) == (True, False)

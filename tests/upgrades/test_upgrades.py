@@ -13,6 +13,8 @@ import pytest
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 
 from jackaroo_site.devtools.cluster.stores import PostgreSQL
+from jackaroo_site.operations.sealing import is_sealed
+from tests.support.backups import backup_key, lines_of
 from tests.support.people import sign_in
 from tests.support.site import Site, or_skip
 from tests.support.visitor import Visitor
@@ -37,9 +39,9 @@ def database_url(request):
         server.stop()
 
 
-def rows_in(backup):
+def rows_in(backup, facts):
     tables = defaultdict(list)
-    for line in map(json.loads, gzip.decompress(backup.read_bytes()).splitlines()):
+    for line in lines_of(backup, facts["secret_key"]):
         if line["type"] == "rows":
             tables[line["table"]] += [dict(zip(line["columns"], row, strict=True)) for row in line["values"]]
     return tables
@@ -55,6 +57,8 @@ def put_in_place(release, form, site, facts):
                 connection.execute(stored)
         else:
             (site.data_dir / "jackaroo.sqlite3").write_bytes(stored)
+    elif is_sealed(release / "backup.gz"):
+        site.environment["JACKAROO_BACKUP_KEY"] = backup_key(facts["secret_key"]).hex()
     done = site.manage("migrate") if form == "database" else site.manage("restore", release / "backup.gz")
     assert done.returncode == 0, done.stderr
 
@@ -67,8 +71,8 @@ def test_a_released_site_opens_whole_stays_signed_in_and_plays_on(release, form,
     put_in_place(release, form, site, facts)
 
     assert site.manage("backup", tmp_path / "today.gz").returncode == 0
-    today = rows_in(tmp_path / "today.gz")
-    for table, rows in rows_in(release / "backup.gz").items():
+    today = rows_in(tmp_path / "today.gz", facts)
+    for table, rows in rows_in(release / "backup.gz", facts).items():
         if table == "django_content_type":  # A model that is renamed keeps its row, under its new name.
             rows = [{"id": row["id"], "app_label": row["app_label"]} for row in rows]
         kept = [{column: row[column] for column in rows[0]} for row in today[table]]
@@ -80,7 +84,9 @@ def test_a_released_site_opens_whole_stays_signed_in_and_plays_on(release, form,
     site.start()
     salem, maha, guest = visitors = [Visitor(site.url) for _ in range(3)]
     for visitor, name in zip(visitors, ["Salem", "Maha", "guest"], strict=True):
-        visitor.http.cookies.set("sessionid", facts["sessions"][name])
+        visitor.http.cookies.set(
+            "sessionid" if release.name == "ee935ae" else "jackaroo_session", facts["sessions"][name]
+        )
 
     assert "نورة" in salem.http.get("/friends/").text
     assert str(facts["rating"]) in salem.http.get("/ranked/").text

@@ -1,5 +1,6 @@
 import socket
 from argparse import BooleanOptionalAction
+from functools import partial
 from io import StringIO
 from threading import Thread
 from typing import Any
@@ -10,7 +11,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from jackaroo_site.embedded import https, network, workers
 from jackaroo_site.environment import is_this_machine
-from jackaroo_site.operations import database, doctor, programs, relay
+from jackaroo_site.operations import database, doctor, health, programs, relay, sealing
 
 
 class Command(BaseCommand):
@@ -53,8 +54,8 @@ class Command(BaseCommand):
             workers.keep_running("relay", lambda: programs.run(relaying, len, {}))
         if domain:
             workers.keep_running("caddy", lambda: https.run_caddy(domain, port, self.say))
-        greet = Thread(target=self.greet_the_world, args=[domain], daemon=True).start if domain else None
-        Server(application, listener, greet or (lambda: self.greet(f"http://{names[0]}:{port}/"))).run()
+        greet = partial(self.greet_the_world, domain) if domain else partial(self.greet, f"http://{names[0]}:{port}/")
+        Server(application, listener, Thread(target=greet, daemon=True).start).run()
 
     def relay_command(self, name: str, host: str, wanted: bool | None, port: int) -> list[str] | None:
         """A relay that was asked for must start. One that only would have been welcome need not."""
@@ -69,24 +70,25 @@ class Command(BaseCommand):
             problem = problem or (
                 https.why_not_port(port, error) if isinstance(error, OSError) else f"--relay-port: {error}"
             )
+        if not (problem or is_local) and domain and not relay.is_fenced():
+            problem = relay.UNFENCED
         if problem and wanted:
             raise CommandError(problem)
         if problem:
-            self.say(f"Voice has no relay, so some mobile networks cannot call: {problem}.")
+            self.say(f"Voice has no relay, so calls are direct, and some mobile networks cannot call: {problem}.")
             return None
         settings.JACKAROO_RELAY = f"{name}:{port}"
-        mapping = https.routers_mapping(https.addresses_of(domain), https.own_addresses()) if domain else ""
-        return relay.command(
-            settings.DATA_DIR / "relay", port, settings.JACKAROO_RELAY_SECRET, listen=listen, public=mapping
-        )
+        return relay.command(settings.DATA_DIR / "relay", port, settings.JACKAROO_RELAY_SECRET, listen=listen)
 
     def greet(self, address: str) -> None:
+        health.wait_until_started()
         self.stdout.write(f"Jackaroo is ready at {address}")
         if address.startswith(("http://127.", "http://localhost", "http://[::1]")):
             self.stdout.write("For phones on your network: make run HOST=0.0.0.0 (or serve --host 0.0.0.0).")
         else:
             segno.make(address).terminal(out=(code := StringIO()), compact=True)
             self.stdout.write(code.getvalue())
+        self.mention_the_backup_key()
         self.say("Press Ctrl+C to stop.")
 
     def greet_the_world(self, domain: str) -> None:
@@ -98,7 +100,13 @@ class Command(BaseCommand):
             self.say(doctor.NO_MAIL)
         if is_this_machine(domain) and not settings.JACKAROO_ACME_URL:
             self.say("The certificate is a local one, so your browser will warn of it.")
+        self.mention_the_backup_key()
+        health.wait_until_started()
         self.say(f"Jackaroo is ready at {settings.JACKAROO_URL}/")
+
+    def mention_the_backup_key(self) -> None:
+        if settings.JACKAROO_BACKUPS and (reminder := sealing.reminder(at_a_terminal=self.stdout.isatty())):
+            self.say(reminder)
 
     def say(self, line: str) -> None:
         self.stdout.write(line)

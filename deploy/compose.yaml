@@ -45,6 +45,9 @@ services:
   coach:
     <<: *celery
     command: celery --quiet -A jackaroo_site worker --queues=coach --concurrency=1
+  outbox:
+    <<: *celery
+    command: celery --quiet -A jackaroo_site worker --queues=outbox --pool=threads --concurrency=4
   beat:
     <<: *celery
     command: celery --quiet -A jackaroo_site beat

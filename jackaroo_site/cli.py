@@ -19,6 +19,7 @@ NEED_A_SITE = {
     "doctor",
     "open_cup",
     "rebuild_ratings",
+    "reset_link",
     "sanction",
 }
 

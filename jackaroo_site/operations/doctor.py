@@ -26,8 +26,8 @@ from jackaroo_site.environment import is_this_machine
 from jackaroo_site.operations import disk, health, nightly, programs, relay, sealing
 
 NO_MAIL = (
-    "Mail is not set up. People can play and sign up, but cannot confirm an address or reset a password: "
-    "those messages are only printed in the site's log. Set EMAIL_URL."
+    "Mail is not set up. People can play and sign up, but cannot confirm or change an address. "
+    "For a forgotten password, run `jackaroo reset_link NAME`. To send mail, set EMAIL_URL."
 )
 LEAST_FREE_BYTES = 10**9
 LEAST_FILES = 8192
@@ -148,9 +148,8 @@ def workers() -> Finding:
         except (OSError, KeyError, ValueError, HTTPException):
             return Finding("FAULT", "The site is not running. Start it: systemctl start jackaroo")
     if stopped := [part for part, is_well in parts.items() if not is_well]:
-        return Finding(
-            "FAULT", f"Not working: {', '.join(stopped)}. If the site has just started, wait a minute; or restart it."
-        )
+        advice = "Make room on the disk" if "disk" in stopped else "Read why in the site's log, and restart it"
+        return Finding("FAULT", f"Not working: {', '.join(stopped)}. {advice}.")
     return Finding("ok", "Bots, clocks and the coach are running.")
 
 

@@ -15,7 +15,7 @@ from jackaroo_site.operations import disk
 SWEEP_PATIENCE = 10  # Seconds.
 A_COMMIT = 100_000  # Bytes. With less room, SQLite can still be read, but cannot be relied on to store anything.
 # Beat sends each queue a pulse every few seconds. The coach's waits behind whole reviews.
-QUEUE_PATIENCE = {"celery": 20, "bots": 20, "coach": 300}
+QUEUE_PATIENCE = {"celery": 20, "bots": 20, "coach": 300, "outbox": 60}
 
 stopped: set[str] = set()  # Parts of this process that have died, until they are started again.
 

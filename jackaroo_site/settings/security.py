@@ -28,11 +28,6 @@ SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "jackaroo_session", "jackaroo_csrf"
 MESSAGE_STORAGE = "accounts.cookies.MessageStorage"
 SESSION_COOKIE_AGE = 365 * 86_400  # The cookie is all that a guest has.
 CSRF_FAILURE_VIEW = "jackaroo_site.views.errors.expired_form"
-# Where Web Push may be sent: the services of Chrome, Firefox, Safari and Edge.
-JACKAROO_PUSH_SERVICES = (
-    r"https://(fcm\.googleapis\.com|updates\.push\.services\.mozilla\.com"
-    r"|[a-z0-9-]+\.push\.apple\.com|[a-z0-9-]+\.notify\.windows\.com)"
-)
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

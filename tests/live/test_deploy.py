@@ -32,7 +32,9 @@ def test_both_ways_to_deploy_run_the_daphnes_that_nginx_lists_and_serve_every_qu
     ports = set(re.findall(r"server 127\.0\.0\.1:(\d+)", (DEPLOY / "nginx.conf").read_text()))
     target, compose = (DEPLOY / "systemd/jackaroo.target").read_text(), (DEPLOY / "compose.yaml").read_text()
     assert set(re.findall(r"web@(\d+)", target)) == set(re.findall(r"127\.0\.0\.1:(\d+):", compose)) == ports
-    assert {"celery", *re.findall(r"thinker@(\w+)", target)} == set(re.findall(r"--queues=(\w+)", compose)) == {*QUEUES}
+    units = "".join((DEPLOY / "systemd" / unit).read_text() for unit in re.findall(r"jackaroo-\w+\.service", target))
+    served = {*re.findall(r"--queues=(\w+)", units), *re.findall(r"thinker@(\w+)", target)}
+    assert served == set(re.findall(r"--queues=(\w+)", compose)) == {*QUEUES}
     for unit in re.findall(r"jackaroo-\S+", target):
         assert (DEPLOY / "systemd" / re.sub(r"@\w+", "@", unit)).is_file()
 

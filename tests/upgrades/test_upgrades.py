@@ -82,11 +82,10 @@ def test_a_released_site_opens_whole_stays_signed_in_and_plays_on(release, form,
     site.command = [sys.executable, "-c", ON_THAT_DAY, str(behind), *site.command[1:]]
     request.addfinalizer(site.close)
     site.start()
+    cookie = "sessionid" if release.name == "ee935ae" else "jackaroo_session"
     salem, maha, guest = visitors = [Visitor(site.url) for _ in range(3)]
     for visitor, name in zip(visitors, ["Salem", "Maha", "guest"], strict=True):
-        visitor.http.cookies.set(
-            "sessionid" if release.name == "ee935ae" else "jackaroo_session", facts["sessions"][name]
-        )
+        visitor.http.cookies.set(cookie, facts["sessions"][name])
 
     assert "نورة" in salem.http.get("/friends/").text
     assert str(facts["rating"]) in salem.http.get("/ranked/").text

@@ -2,6 +2,7 @@ import socket
 from argparse import BooleanOptionalAction
 from functools import partial
 from io import StringIO
+from ipaddress import ip_address
 from threading import Thread
 from typing import Any
 
@@ -39,6 +40,7 @@ class Command(BaseCommand):
         except network.CannotListen as error:
             raise CommandError(error) from error
         names, port = [domain] if domain else network.names_for(host), listener.getsockname()[1]
+        settings.JACKAROO_PRINTS_MAIL &= ip_address(listener.getsockname()[0]).is_loopback
         if not domain:
             settings.ALLOWED_HOSTS.extend([*names, socket.gethostname(), f"{socket.gethostname()}.local"])
         relaying = self.relay_command(names[0], host, options.get("relay"), options.get("relay_port", relay.PORT))

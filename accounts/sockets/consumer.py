@@ -12,8 +12,9 @@ from autobahn.exception import Disconnected
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
+from django.conf import settings
 from django.db import close_old_connections
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils import translation
 
 from accounts.models import Sanction
@@ -183,6 +184,8 @@ class JsonConsumer(AsyncWebsocketConsumer):
             raise BadMessage from error
 
     def _language(self) -> str:
+        if (asked := QueryDict(self.scope.get("query_string")).get("lang", "")) in dict(settings.LANGUAGES):
+            return asked
         request = HttpRequest()
         request.COOKIES = self.scope.get("cookies", {})
         request.META["HTTP_ACCEPT_LANGUAGE"] = (

@@ -31,6 +31,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "jackaroo_site.content_policy.ContentPolicyMiddleware",
+    "jackaroo_site.once.OnceMiddleware",
     "accounts.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.preferences.PreferencesMiddleware",

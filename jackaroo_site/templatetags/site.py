@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 from functools import cache
 from pathlib import Path
 from posixpath import dirname, join, normpath
@@ -11,6 +12,7 @@ from django import template
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest
+from django.template.defaulttags import CsrfTokenNode
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join, json_script
 from django.utils.safestring import SafeString
@@ -37,6 +39,13 @@ class _Compact(json.JSONEncoder):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options | {"ensure_ascii": False})
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> SafeString:
+    """Django's own tag, and the key by which once.py knows a form that is sent twice. So no form can lack it."""
+    key = secrets.token_urlsafe(16)
+    return format_html('{}<input type="hidden" name="once" value="{}">', CsrfTokenNode().render(context), key)
 
 
 @register.simple_tag

@@ -125,7 +125,7 @@ def test_forward_four_and_back_four_are_marked_differently(table):
 
 def test_a_double_tap_does_not_confirm_a_warning(table):
     page = table("5,30/-/11/-", "6S 2S")
-    page.evaluate("() => { window.setTimeout = () => 0 }")  # The second tap is prompt, however slow the machine.
+    playing.hold_new_buttons(page)
     split(page, "6S", "11")
     box = playing.box_of(page, "#actions .danger")
     playing.touch(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

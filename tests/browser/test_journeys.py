@@ -197,3 +197,12 @@ def test_a_ready_check_is_answered_and_leads_to_the_ranked_table(site, engine, n
     for browser in browsers:
         browser.sees("#prompt-text", "Waiting for everyone")
     assert browsers[0].path == browsers[1].path
+
+
+def test_no_control_takes_a_tap_in_the_instant_that_it_appears(browsers):
+    takes_taps = """(control) => getComputedStyle(control).pointerEvents !== "none" """
+    for browser in browsers:
+        browser.go("/rules/")
+        add = "const made = document.querySelector('main').appendChild(document.createElement('button'));"
+        assert browser.run(f"{add} return ({takes_taps})(window.made = made)") is False
+        browser.until(f"return ({takes_taps})(made)")

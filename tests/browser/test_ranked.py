@@ -132,7 +132,7 @@ def test_the_check_rings_and_an_answer_is_pending_until_the_server_has_it(still_
             socket.on_message(lambda text: lost.append(text) if "accept" in text and not lost else server.send(text))
 
         page.add_init_script(IPHONES_SOUND)
-        page.route_web_socket("**/ws/ranked/", connect)
+        page.route_web_socket("**/ws/ranked/*", connect)
 
     page, friend = open_queue("Mona", "Yousef", prepare=prepare).values()
     friend.locator("#find-match").tap()
@@ -158,7 +158,7 @@ def test_the_check_rings_and_an_answer_is_pending_until_the_server_has_it(still_
 
 def test_with_sockets_blocked_the_queue_says_why_and_can_still_be_left(still_site, open_queue):
     def block(page):
-        page.route_web_socket("**/ws/ranked/", lambda socket: socket.close())
+        page.route_web_socket("**/ws/ranked/*", lambda socket: socket.close())
 
     page, _ = open_queue("Reem", "Khalid", prepare=block).values()
     page.locator("#find-match").tap()

@@ -110,13 +110,13 @@ def test_four_hear_each_other_through_the_start_a_rematch_and_a_restart(start_si
     join(*pages)
     for page in pages:
         hears(page, 3)
-    expect(friend.locator(".room-seat[data-speaking]").first).to_be_attached()
+    expect(friend.locator(".room-seat[data-speaking]")).to_have_count(4)
 
     host.click("#start")
     for page in pages:
         expect(shown(page).locator('#table[data-status="playing"]')).to_be_attached()
     hears(friend, 3)
-    expect(shown(friend).locator(".plate[data-speaking]").first).to_be_attached()
+    expect(shown(friend).locator(".plate[data-speaking]")).to_have_count(4)
     site.run(end_match, code)
     for page in pages:
         shown(page).get_by_role("button", name="Play again").click()

@@ -94,3 +94,39 @@ def test_a_full_site_tries_again_by_itself_and_opens_the_game_that_was_asked_for
     page.clock.run_for(21_000)
     wait_for_table(page)
     assert still_site.run(_rules_of, code_of(page)) == "joker"
+
+
+def _tables_opened():
+    return Match.objects.count()
+
+
+def test_a_form_whose_answer_was_lost_opens_one_table_and_a_later_one_opens_another(still_site, new_page):
+    def lose_the_answer(route):
+        route.fetch(max_redirects=0)
+        route.abort()
+
+    page, before = new_page(still_site), still_site.run(_tables_opened)
+    page.goto("/")
+    page.route("**/play/friends/", lose_the_answer, times=1)
+    with page.expect_event("load"):  # Of the browser's own error page.
+        page.locator('[formaction="/play/friends/"]').tap()
+    for count in (1, 2):
+        page.go_back()
+        page.locator('[formaction="/play/friends/"]').tap()
+        expect(page.locator(".room-seat.mine")).to_be_visible()
+        expect(page.locator("#unloaded")).to_have_count(0)
+        assert still_site.run(_tables_opened) == before + count
+
+
+def test_a_page_that_has_slept_catches_up_unless_something_was_being_filled_in(still_site, new_page):
+    page = new_page(still_site)
+    page.clock.install()
+    page.goto("/")
+    with page.expect_navigation():
+        page.clock.fast_forward("08:00:00")
+    page.locator(".options summary").tap()
+    page.locator('[name="quick_start"]').check()
+    page.evaluate("window.isTheSamePage = true")
+    page.clock.fast_forward("08:00:00")
+    page.locator(".options summary").tap()
+    assert page.evaluate("window.isTheSamePage")

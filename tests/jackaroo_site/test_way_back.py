@@ -22,7 +22,7 @@ SITE = "http://testserver"
 
 
 def hidden_fields(page):
-    form = re.search(r'<form method="post" data-once>.*?</form>', page, re.DOTALL)
+    form = re.search(r'<form method="post"(?: data-once)?>.*?</form>', page, re.DOTALL)
     return dict(re.findall(r'name="(\w+)" value="([^"]*)"', form[0])) if form else {}
 
 
@@ -51,7 +51,7 @@ def test_an_expired_form_is_sent_again_with_one_tap(strict):
 def test_an_expired_form_never_echoes_a_password_or_a_code(strict):
     typed = {"login": "Noura", "password": PASSWORD, "password1": PASSWORD, "code": "recovery"}
     page = strict.post("/accounts/login/", typed, headers={"Origin": SITE}).text
-    assert set(hidden_fields(page)) == {"csrfmiddlewaretoken", "login"}
+    assert set(hidden_fields(page)) == {"csrfmiddlewaretoken", "once", "login"}
     assert PASSWORD not in page
 
 

@@ -29,8 +29,9 @@ _NEXT_TAP = """async ([version, patience]) => {
     if (document.querySelector("#result[open]")) return "over";
     const mine = table.hasAttribute("data-my-turn");
     if (version && !(mine && table.dataset.version === version)) return "moved";
-    if (!mine || document.querySelector("#actions [style*=pointer-events]")) continue;
-    const box = wanted.map((selector) => document.querySelector(selector)).find(Boolean).getBoundingClientRect();
+    const control = mine && wanted.map((selector) => document.querySelector(selector)).find(Boolean);
+    if (!mine || control.getAnimations().some(({animationName}) => animationName === "appearing")) continue;
+    const box = control.getBoundingClientRect();
     const seen = table.dataset.version;
     window.dropLateTap = (event) => {
       if (table.dataset.version === seen) return;
@@ -42,6 +43,8 @@ _NEXT_TAP = """async ([version, patience]) => {
   }
   throw new Error(`Nothing to tap. The table says: ${prompt.innerText}`);
 }"""
+_APPEARED = """(control) => Promise.allSettled(control.getAnimations()
+  .filter(({animationName}) => animationName === "appearing").map(({finished}) => finished))"""
 _MOST_TAPS = 12
 # For `start_site`: no bot, clock or forced move ever plays, so a position stays as a test leaves it.
 STILL = {"JACKAROO_BOT_DELAY": 3600, "JACKAROO_TURN_SECONDS": 3600}
@@ -127,8 +130,16 @@ def box_of(page, selector):
 
 def tap(page, selector):
     """Touch (or, on a desktop, click) the middle of something, whatever is drawn over it."""
+    page.locator(selector).first.evaluate(_APPEARED)
     box = box_of(page, selector)
     touch(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def hold_new_buttons(page):
+    """The prompt's buttons stay in the instant of their appearing, so a second tap is prompt on any machine."""
+    page.evaluate("""() => new MutationObserver(() => {
+      for (const each of document.querySelector("#actions").getAnimations({subtree: true})) each.pause();
+    }).observe(document.querySelector("#actions"), {childList: true})""")
 
 
 def touch(page, x, y):

@@ -1,7 +1,7 @@
 /** A socket that notices when it has died, silently or not, reconnects by itself, and says why when it cannot. */
 
 import { fetchInTime } from "./forms.js";
-import { t } from "./i18n.js";
+import { language, t } from "./i18n.js";
 
 // These two add up to just under the 10 seconds in which a drop must be noticed. Earlier pings only cost the server.
 const PING_MS = 5000;
@@ -110,7 +110,9 @@ export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retry
       return;
     }
     heardAt = pingedAt = performance.now();
-    socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${path}`);
+    const address = new URL(path, location.origin.replace(/^http/, "ws"));
+    address.searchParams.set("lang", language); // A link may have given this page another than the browser's.
+    socket = new WebSocket(address);
     socket.onclose = ({ code }) => (code === IDENTITY_CHANGED ? reload() : drop());
     socket.onmessage = (event) => {
       failures = 0;

@@ -1,6 +1,7 @@
 /**
- * What every form shares: it works in a tab that was open while its player signed in elsewhere, and if it is not carried
- * out, the player gets the page back with what they typed. accounts/refusals.py is the server's half.
+ * What every form shares: it works in a tab that was open while its player signed in elsewhere, it keeps its key until it
+ * has been answered, and if it is not carried out, the player gets the page back with what they typed. The server's half
+ * is accounts/refusals.py and jackaroo_site/once.py.
  */
 
 const PATIENCE_MS = 15_000;
@@ -8,7 +9,7 @@ const DRAFTS = "drafts";
 const DRAFT_MS = 30 * 60_000; // Any later, it would be taken for what the server holds.
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
-/** @typedef {{action: string | null, index: number, values: string[][], at: number, failed?: boolean}} Draft */
+/** @typedef {{action: string | null, index: number, values: string[][], key: string, at: number, failed?: boolean}} Draft */
 /** @typedef {{ok: true, response: Response} | {ok: false, error?: string}} Outcome */
 
 const here = () => location.pathname + location.search;
@@ -28,6 +29,7 @@ export async function sendForm(form, submitter) {
   form.setAttribute("aria-busy", "true");
   try {
     const response = await fetchInTime(action, { method: "POST", body, headers: { Accept: "application/json" } });
+    if (response.status < 500) setKey(form);
     return response.ok ? { ok: true, response } : { ok: false, error: (await response.json()).error };
   } catch {
     return { ok: false };
@@ -54,6 +56,17 @@ const currentToken = () => document.cookie.match(/(?:^|; )jackaroo_csrf=(\w+)/)?
 export function renewToken(form) {
   const token = currentToken();
   if (token) form.querySelector("[name=csrfmiddlewaretoken]")?.setAttribute("value", token);
+}
+
+/** @param {Element | null} form */
+const keyOf = (form) => form?.querySelector("[name=once]");
+
+/**
+ * With a new key, the same form is a new request.
+ * @param {Element | null} form
+ */
+function setKey(form, key = crypto.getRandomValues(new Uint32Array(4)).join("")) {
+  keyOf(form)?.setAttribute("value", key);
 }
 
 /**
@@ -97,14 +110,16 @@ function keepDraft(form) {
   const action = form.getAttribute("action");
   const filled = fieldsOf(form).filter((field) => !isSwitch(field) || field.checked);
   const values = filled.map((field) => [field.name, field.value]);
+  const key = keyOf(form)?.getAttribute("value") ?? "";
   changeDrafts((drafts) => {
-    drafts[location.pathname] = { action, index: formsFor(action).indexOf(form), values, at: Date.now() };
+    drafts[location.pathname] = { action, index: formsFor(action).indexOf(form), values, key, at: Date.now() };
   });
 }
 
 /** @param {Draft} draft */
-function fillIn({ action, index, values }) {
+function fillIn({ action, index, values, key }) {
   const form = formsFor(action)[index];
+  if (key) setKey(form, key);
   for (const field of form ? fieldsOf(form) : []) {
     const kept = values.filter(([name]) => name === field.name).map(([, value]) => value);
     if (isSwitch(field)) field.checked = kept.includes(field.value);
@@ -112,16 +127,37 @@ function fillIn({ action, index, values }) {
   }
 }
 
-// The page after a form says how it went: a draft is forgotten, or waits until its own page is shown again.
-changeDrafts((drafts) => {
+/**
+ * The page after a form says how it went: a draft is forgotten, or waits until its own page is shown again. If Back leads
+ * to its page first, no answer came at all.
+ * @param {boolean} cameBack
+ */
+function settleDrafts(cameBack) {
+  for (const form of cameBack ? document.forms : []) {
+    setKey(form);
+    form.removeAttribute("aria-busy");
+  }
   const isProblem = Boolean(document.querySelector(".problem"));
   const wasRefused = Boolean(document.querySelector(".notices .error"));
-  for (const [path, draft] of Object.entries(drafts)) {
-    draft.failed = Date.now() - draft.at < DRAFT_MS && (draft.failed || isProblem || wasRefused);
-    const isBack = path === location.pathname && !isProblem;
-    if (draft.failed && isBack) fillIn(draft);
-    if (!draft.failed || isBack) delete drafts[path];
-  }
+  changeDrafts((drafts) => {
+    for (const [path, draft] of Object.entries(drafts)) {
+      const isBack = path === location.pathname && !isProblem;
+      if (wasRefused && !cameBack) draft.key = "";
+      draft.failed =
+        Date.now() - draft.at < DRAFT_MS && (draft.failed || isProblem || wasRefused || (isBack && cameBack));
+      if (draft.failed && isBack) fillIn(draft);
+      if (!draft.failed || isBack) delete drafts[path];
+    }
+  });
+}
+
+settleDrafts(performance.navigation.type === performance.navigation.TYPE_BACK_FORWARD); // Its successor is not in iOS 15.0.
+addEventListener("pageshow", ({ persisted }) => persisted && settleDrafts(true));
+// A switch that is turned on, off and on again has said three things.
+addEventListener("change", ({ target }) => target instanceof Element && setKey(target.closest("form")), true);
+addEventListener("htmx:afterRequest", (event) => {
+  const { elt, xhr, requestConfig } = /** @type {CustomEvent} */ (event).detail;
+  if (requestConfig.verb === "post" && xhr.status && xhr.status < 500) setKey(elt.closest("form"));
 });
 
 // Before any other listener, which may send the form itself.
@@ -142,6 +178,8 @@ addEventListener("submit", ({ target: form, defaultPrevented }) => {
   if (defaultPrevented || !(form instanceof HTMLFormElement) || form.method !== "post") return;
   askToComeBack(form);
   keepDraft(form);
+  form.setAttribute("aria-busy", "true");
+  setTimeout(() => form.removeAttribute("aria-busy"), PATIENCE_MS);
 });
 
 addEventListener("htmx:configRequest", (event) => {

@@ -1,4 +1,4 @@
-/** What every page does: install the service worker, send a form only once, keep a part fresh, and share a link. */
+/** What every page does: install the service worker, keep itself or a part of it fresh, and share a link. */
 
 import "./forms.js";
 import { html } from "./dom.js";
@@ -8,19 +8,26 @@ const install = () => navigator.serviceWorker?.register("/service-worker.js").ca
 if (document.readyState === "complete") install();
 else addEventListener("load", install);
 
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (!(form instanceof HTMLFormElement && form.hasAttribute("data-once"))) return;
-  if (form.hasAttribute("aria-busy")) event.preventDefault();
-  form.setAttribute("aria-busy", "true");
-  setTimeout(() => form.removeAttribute("aria-busy"), 4000);
-});
+const ASLEEP_MS = 60_000;
+let lookedAt = Date.now();
+let isBeingFilled = false;
 
-// Safari's Back button brings a page back as it was left, whatever its headers say.
-addEventListener("pageshow", ({ persisted }) => {
-  if (persisted && document.querySelector("[data-fresh]")) location.reload();
-  for (const form of document.querySelectorAll("form[aria-busy]")) form.removeAttribute("aria-busy");
-});
+/** A page of facts that has been out of sight, or on a sleeping phone, is fetched again, unless that would lose typing. */
+function catchUp() {
+  if (document.hidden || !navigator.onLine) return;
+  if (Date.now() - lookedAt > ASLEEP_MS && !isBeingFilled) location.reload();
+  lookedAt = Date.now();
+}
+
+if (document.querySelector("[data-fresh]")) {
+  setInterval(catchUp, 2000);
+  document.addEventListener("visibilitychange", catchUp);
+  addEventListener("input", () => {
+    isBeingFilled = true;
+  });
+  // Safari's Back button brings a page back as it was left, whatever its headers say.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+}
 
 // htmx's own polling would go on in a tab that nobody is looking at.
 for (const part of document.querySelectorAll("[data-refresh]")) {

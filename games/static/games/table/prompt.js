@@ -8,8 +8,6 @@ import { powerWords } from "./hand.js";
 import { finishes, harms, isForced } from "./selection.js";
 import { kindWords, moveWords, nameOf, reasonWords } from "./words.js";
 
-const DOUBLE_TAP_MS = 400;
-
 /** @type {Action[]} */
 let current = [];
 
@@ -28,19 +26,9 @@ export function showPrompt({ text, actions = [], warning = false }, canGoBack = 
   find("#actions").replaceChildren(
     ...actions.map(({ label, style = "primary" }, index) => {
       const made = button(label, `button ${style}`, () => current[index].run(made));
-      if (style === "danger") ignoreDoubleTap(made);
       return made;
     }),
   );
-}
-
-/**
- * A warning's button appears under the finger that asked for it. Keys are not held back.
- * @param {HTMLElement} control
- */
-function ignoreDoubleTap(control) {
-  control.style.pointerEvents = "none";
-  setTimeout(() => control.style.removeProperty("pointer-events"), DOUBLE_TAP_MS);
 }
 
 /**

@@ -21,6 +21,7 @@ const UNSHOWN_MS = 90_000; // With no page there is no way to mute or leave. A r
 const GONE_MS = 25_000;
 const OFFER_MS = 2500; // An offer with no answer by now was lost.
 const SPEAKING_LEVEL = 0.02;
+const RING_MS = 800; // The ring stays between words.
 
 export class Call {
   /** Empty while out of the call. */
@@ -31,8 +32,8 @@ export class Call {
   peers = new Map();
   /** @type {Map<number, {call: string, muted: boolean, heardAt: number}>} */
   others = new Map();
-  /** @type {Set<number>} */
-  speaking = new Set();
+  /** @type {Map<number, number>} */
+  #spokeAt = new Map();
   /** @type {number[] | null} Whom the host has taken out. Only the host is told. */
   silenced = null;
   /** @type {Trouble} */
@@ -57,6 +58,11 @@ export class Call {
     return Boolean(this.#track?.enabled);
   }
 
+  /** @param {number} player */
+  isSpeaking(player) {
+    return performance.now() - (this.#spokeAt.get(player) ?? -RING_MS) < RING_MS;
+  }
+
   /** @param {boolean} speaks */
   async join(speaks) {
     if (this.id) return;
@@ -78,7 +84,7 @@ export class Call {
     clearInterval(this.#timer);
     for (const player of this.others.keys()) this.#forget(player);
     this.#useTrack(null);
-    this.speaking.clear();
+    this.#spokeAt.clear();
     this.page?.draw();
   }
 
@@ -191,9 +197,9 @@ export class Call {
     this.page?.draw();
     if (Date.now() - this.shownAt > UNSHOWN_MS) return this.leave();
     if (now - this.#announcedAt > ANNOUNCE_MS) this.announce();
-    const speaking = this.page && this.#isSpeaking() ? [this.page.player] : [];
+    if (this.page && this.#ownLevel() > SPEAKING_LEVEL) this.#spokeAt.set(this.page.player, now);
     for (const [player, peer] of [...this.peers]) {
-      if (peer.isSpeaking && !peer.audio.muted) speaking.push(player);
+      peer.level().then((level) => level > SPEAKING_LEVEL && !peer.audio.muted && this.#spokeAt.set(player, now));
       if (!peer.hasFailed || now - peer.madeAt < OFFER_MS) continue;
       if (now - (this.others.get(player)?.heardAt ?? 0) > GONE_MS) this.#forget(player);
       else {
@@ -201,14 +207,13 @@ export class Call {
         this.#connect(player, peer.call, token()).offer();
       }
     }
-    this.speaking = new Set(speaking);
   }
 
-  #isSpeaking() {
-    if (!(this.#meter && this.isSpeaker)) return false;
+  #ownLevel() {
+    if (!(this.#meter && this.isSpeaker)) return 0;
     const samples = new Float32Array(this.#meter.fftSize);
     this.#meter.getFloatTimeDomainData(samples);
-    return Math.hypot(...samples) / Math.sqrt(samples.length) > SPEAKING_LEVEL;
+    return Math.sqrt(samples.reduce((sum, sample) => sum + sample ** 2, 0) / samples.length);
   }
 
   async #openMicrophone() {
@@ -237,7 +242,7 @@ export class Call {
     for (const peer of this.peers.values()) peer.speakWith(track);
     if (!track) return;
     const context = new AudioContext();
-    this.#meter = new AnalyserNode(context);
+    this.#meter = new AnalyserNode(context, { fftSize: 16_384 }); // Longer than a tick, so no sound falls between two.
     context.createMediaStreamSource(new MediaStream([track])).connect(this.#meter);
     // As when a headset is unplugged, or the phone rings.
     track.onended = () => {

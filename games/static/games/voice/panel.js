@@ -75,7 +75,7 @@ function draw() {
   const seats = line.table?.seats ?? [];
   for (const place of document.querySelectorAll(".plate[data-seat], .room-seat")) {
     const player = seats[Number(place.getAttribute("data-seat"))]?.player ?? 0;
-    place.toggleAttribute("data-speaking", call.speaking.has(player));
+    place.toggleAttribute("data-speaking", call.isSpeaking(player));
     place.toggleAttribute("data-in-call", Boolean(call.id) && (call.others.has(player) || player === Number(own)));
   }
   for (const seat of seats) if (seat?.player) call.names.set(seat.player, seat.name[language]);

@@ -2,7 +2,6 @@
 
 const CONNECT_MS = 12_000;
 const BREAK_MS = 4000;
-const SPEAKING_LEVEL = 0.02;
 
 export const token = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
 
@@ -16,6 +15,7 @@ export class Peer {
   /** @type {Promise<unknown>} A description must be in place before the candidates that follow it. */
   #steps = Promise.resolve();
   #isBroken = false;
+  #heard = { energy: 0, seconds: 0 };
   #signal;
   #track;
 
@@ -56,15 +56,15 @@ export class Peer {
     return !this.isConnected && performance.now() - since > patience;
   }
 
-  get isSpeaking() {
-    const [source] = this.connection.getReceivers()[0]?.getSynchronizationSources() ?? [];
-    const isFresh = source && source.rtpTimestamp !== this.#lastPacket;
-    this.#lastPacket = source?.rtpTimestamp;
-    return Boolean(isFresh && (source.audioLevel ?? 0) > SPEAKING_LEVEL);
+  /** How loud the other player has been since this was last asked. A glance at one packet would miss a short word. */
+  async level() {
+    const report = await this.connection.getStats().catch(() => null);
+    const before = this.#heard;
+    report?.forEach(({ type, totalAudioEnergy: energy = 0, totalSamplesDuration: seconds = 0 }) => {
+      if (type === "inbound-rtp") this.#heard = { energy, seconds };
+    });
+    return Math.sqrt((this.#heard.energy - before.energy) / (this.#heard.seconds - before.seconds)) || 0;
   }
-
-  /** @type {number | undefined} */
-  #lastPacket;
 
   offer() {
     this.#then(() => {

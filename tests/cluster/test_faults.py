@@ -21,7 +21,7 @@ from tests.support.site import PATIENCE, eventually, or_skip
 
 FULL = os.environ.get("FAULTS") == "full"
 TABLES, TURNS_LEFT, PACE = (30, 320, 2) if FULL else (4, 150, 1.5)
-WORKERS = ["worker", "thinker-bots", "thinker-coach"]
+WORKERS = ["worker", "outbox", "thinker-bots", "thinker-coach"]
 CLOCK = 6
 LONG = 35 if FULL else CLOCK + 2  # Seconds down: the clocks would run out, and a part's retries slow down.
 BRIEF = LONG if FULL else 0

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from icalendar import Calendar, Event
 from xlsxwriter import Workbook
 
+from accounts.text import isolated
 from games import wording
-from games.selectors.highlights import short_name
 from tournaments.models import Tournament
 from tournaments.selectors import showing
 from tournaments.selectors.draw import Draw
@@ -112,9 +112,8 @@ def _last_days(draw: Draw, own: int | None) -> Iterator[tuple[str, str, datetime
 def picture(draw: Draw, champions: list[str]) -> str:
     tournament = draw.tournament
     context = {
-        "name": str(tournament),
-        "size": min(56, 1250 // len(str(tournament))),
-        "champions": list(map(short_name, champions)),
+        "name": isolated(str(tournament)),
+        "champions": list(map(isolated, champions)),
         "game": f"{tournament.get_format_display()} · {wording.GAME_NAMES[tournament.rules.game]}",
         "players": len(draw.entries) * tournament.side_size,
     }

@@ -106,6 +106,7 @@ class Membership(models.Model):
 class ClubTable(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="club_table")
     club = models.ForeignKey(Club, models.CASCADE, related_name="tables")
+    owes_call = models.BooleanField(default=False, db_default=False, db_index=True)  # The members are yet to be told.
 
     def __str__(self) -> str:
         return f"Club table {self.pk}"

@@ -8,7 +8,6 @@ from django.dispatch import receiver
 from accounts import signals
 from accounts.models import User
 from accounts.services.naming import check_apart
-from accounts.services.notifications import withdraw
 from clubs import selectors
 from clubs.models import Club, ClubTable, Role
 from clubs.services import members, play
@@ -30,7 +29,7 @@ def keep_rematch_in_the_club(previous: Match, match: Match, **kwargs: Any) -> No
 def follow_table(match: Match, **kwargs: Any) -> None:
     if club := _club_of(match):
         play.count_match(club, match)
-        withdraw(play.CALLED, match.code)
+        play.call_later(match)
 
 
 @receiver(bar_checked)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from celery import current_app
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -15,15 +16,16 @@ from accounts.notifications import Action, Kind, naming, register
 from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed, Refusal, TooFast
 from accounts.selectors.blocks import estranged_ids
-from accounts.services.notifications import notify
+from accounts.services.notifications import notify, withdraw
 from clubs import selectors
-from clubs.models import Club, Game, Role, Score
+from clubs.models import Club, ClubTable, Game, Role, Score
 from clubs.services.members import lock_as
 from games.models import Match
 from games.refusals import SeatTaken
 from games.services import rooms, seating
 
 CALL_LASTS = timedelta(minutes=30)
+CALL_TAKES = timedelta(seconds=30)
 AT_THE_SAME_MOMENT = timedelta(seconds=15)  # The club's page asks for its tables every ten.
 SAME_RESULT_WITHIN = timedelta(minutes=2)  # No game is as quick.
 CALLS = Quota("club-calls", 6, timedelta(hours=1))  # For a club. Later tables open, and tell nobody.
@@ -45,7 +47,7 @@ CALLED = register(
 
 @transaction.atomic
 def open_table(club: Club, user: User, *, address: str = "") -> tuple[Match, bool]:
-    """Gives the table, and whether the members have been told of it.
+    """Gives the table, and whether the members are being told of it.
 
     A second tap goes back to the same one. So does a tap by somebody whose page cannot yet have shown it.
     """
@@ -62,9 +64,9 @@ def open_table(club: Club, user: User, *, address: str = "") -> tuple[Match, boo
             return other, False
     options: dict[str, Any] = {"address": address, "level": Match.Level.MEDIUM, "kind": Match.Kind.CLUB}
     match = rooms.open_another_room(user, club.rules, club.turn_seconds, **options)
-    club.tables.create(match=match)
-    if is_called := CALLS.spend(club.pk):
-        _call(club, match, user)
+    club.tables.create(match=match, owes_call=(is_called := CALLS.spend(club.pk)))
+    if is_called:
+        call_later(match)
     return match, is_called
 
 
@@ -76,11 +78,33 @@ def sit_down(match: Match, user: User) -> None:
             rooms.take_seat(match.pk, user, free[0])
 
 
-def _call(club: Club, match: Match, host: User) -> None:
-    looking = timezone.now() - selectors.HERE_FOR
-    away = club.memberships.admitted().filter(wants_calls=True).exclude(seen_at__gt=looking)
-    for member in away.exclude(user=host).select_related("user"):
-        notify(member.user, CALLED, sender=host, subject=match.code, lasts=CALL_LASTS, code=match.code, club=club.name)
+def call_later(match: Match) -> None:
+    """Telling 500 members takes seconds, for which no lock may be held."""
+    transaction.on_commit(lambda: current_app.send_task("clubs.call", (match.pk,), retry=False), robust=True)
+
+
+def call_owed() -> None:
+    """Those whose task was lost, or died half way. Nobody is told twice."""
+    owed = ClubTable.objects.filter(owes_call=True, match__created_at__lt=timezone.now() - CALL_TAKES)
+    for match_id in owed.values_list("pk", flat=True):
+        call(match_id)
+
+
+def call(match_id: int) -> None:
+    """Tell the members that a table wants players or, once it no longer does, take that back."""
+    table = ClubTable.objects.filter(match=match_id).select_related("club", "match__host").first()
+    if table is None:
+        return
+    club, match = table.club, table.match
+    if table.owes_call and match.is_waiting and match.host:
+        looking = timezone.now() - selectors.HERE_FOR
+        away = club.memberships.admitted().filter(wants_calls=True).exclude(seen_at__gt=looking)
+        about: dict[str, Any] = {"subject": match.code, "lasts": CALL_LASTS, "code": match.code, "club": club.name}
+        for member in away.exclude(user=match.host).select_related("user"):
+            notify(member.user, CALLED, sender=match.host, **about)
+    ClubTable.objects.filter(match=match_id).update(owes_call=False)
+    if not Match.objects.filter(pk=match_id, status=Match.Status.WAITING).exists():
+        withdraw(CALLED, match.code)
 
 
 def count_match(club: Club, match: Match) -> Game | None:

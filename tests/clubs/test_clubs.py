@@ -14,13 +14,12 @@ from accounts.services.guests import create_guest, merge
 from clubs import selectors
 from clubs.models import Club, Game, Role, Score
 from clubs.services import members, play
-from games.services import dealing, rematches, rooms
+from games.services import rematches, rooms
 from leaderboard.models import RatingChange
 from moderation.models import Report
 from moderation.services import titles
 from tests.support.cups import finish, new_club, new_cup
 from tests.support.people import new_user, post_sign_up, signed_in
-from tests.support.tables import fresh
 
 pytestmark = pytest.mark.django_db
 
@@ -121,13 +120,23 @@ def test_a_table_has_the_clubs_rules_and_calls_those_who_want_it_until_it_starts
     client.get(club.get_absolute_url())
     match, _is_called = play.open_table(club, people[0])
     assert (play.open_table(club, people[0]), match.turn_seconds) == ((match, False), None)
+    play.call(match.pk)
     assert list(User.objects.filter(notifications__kind="club_table")) == [people[1]]
     assert match.code in client.get(club.get_absolute_url(), headers={"HX-Request": "true"}).text
     rooms.start(match.pk, people[0].pk)
-    dealing.deal(fresh(match))
+    play.call(match.pk)
     assert not people[1].notifications.exists()
     finish(match)
     assert not club.games.exists()  # The other side was all bots.
+
+
+def test_members_are_called_even_if_the_process_dies_at_the_commit(people, clock):
+    play.open_table(new_club(*people[:2]), people[0])
+    clock.skip(60)
+    play.call_owed()
+    assert people[1].notifications.all().delete()[0] == 1
+    play.call_owed()
+    assert not people[1].notifications.exists()
 
 
 def test_games_and_rematches_make_standings_by_month_for_players_and_pairs(people, clock):

@@ -78,12 +78,14 @@ def _seal(request: HttpRequest) -> Fernet:
 
 
 def _written(response: HttpResponse) -> bytes:
-    cookies = response.cookies.output(header="", sep=";")
+    cookies = [[name, cookie.value, dict(cookie)] for name, cookie in response.cookies.items()]
     return json.dumps([response.status_code, dict(response.headers), cookies, response.text]).encode()
 
 
 def _read(written: bytes) -> HttpResponse:
     status, headers, cookies, text = json.loads(written)
     response = HttpResponse(text, status=status, headers=headers)
-    response.cookies.load(cookies)
+    for name, value, attributes in cookies:
+        response.cookies[name] = value
+        response.cookies[name].update(attributes)
     return response

@@ -14,7 +14,16 @@ from games.selectors.schedule import By
 from games.services import bot_turns
 from tests.support.browser import accessibility_violations
 from tests.support.people import PASSWORD
-from tests.support.playing import code_of, open_table, set_position, wait_for_table, win
+from tests.support.playing import (
+    box_of,
+    code_of,
+    hold_new_buttons,
+    open_table,
+    set_position,
+    touch,
+    wait_for_table,
+    win,
+)
 from tests.support.site import eventually
 from tests.support.tables import play_turn
 from training import collection, selectors
@@ -146,6 +155,20 @@ def test_giving_up_shows_the_answer_and_a_reload_keeps_it(still_site, new_page):
         page.reload()
     page.get_by_role("button", name="Next puzzle").click()
     expect(page.locator("#remark")).to_contain_text("Find the best move")
+
+
+def test_a_second_tap_on_a_wrong_move_does_not_give_the_puzzle_up(still_site, new_page):
+    page = new_page(still_site)
+    page.goto("/puzzles/daily/")
+    puzzle = collection.shipped()[page.locator("#puzzle").get_attribute("action").split("/")[2]]
+    hold_new_buttons(page)
+    try_choice(page, puzzle, puzzle.runner_up)
+    expect(page.get_by_role("button", name="Show the answer")).to_be_visible()
+    box = box_of(page, "#actions button:has-text('Show the answer')")
+    touch(page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.reload()
+    try_choice(page, puzzle, puzzle.answer)
+    expect(page.locator("#remark")).to_contain_text("Solved!")
 
 
 def open_yesterdays_puzzle(page):

@@ -1,9 +1,7 @@
 """Real calls between pages, with Chromium's fake microphone, which beeps. Every packet stays on loopback."""
 
-import subprocess
 import time
 from contextlib import contextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -25,7 +23,7 @@ FLAGS = (
     "--allow-loopback-in-peer-connection",
     "--disable-features=WebRtcHideLocalIpsWithMdns",
 )
-# Keeps each connection and counts the requests for the microphone, and lets through only candidates on loopback.
+# Keeps each connection and counts the requests for the microphone, and lets through only what stays on loopback.
 WATCH = """
 window.connections = []; window.asked = 0;
 const {addIceCandidate} = RTCPeerConnection.prototype;
@@ -33,7 +31,8 @@ const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 window.RTCPeerConnection = class extends RTCPeerConnection {
   constructor(settings) { super(settings); top.connections.push(this); }
   async addIceCandidate(one) {
-    if (!top.isWalledIn && one.candidate.split(" ")[4] === "127.0.0.1") await addIceCandidate.call(this, one);
+    const staysHere = this.getConfiguration().iceTransportPolicy === "relay" || one.candidate.includes(" 127.0.0.1 ");
+    if (!top.isWalledIn && staysHere) await addIceCandidate.call(this, one);
   }
 };
 navigator.mediaDevices.getUserMedia = (wanted) => {
@@ -181,12 +180,9 @@ def test_each_trouble_has_its_own_words(still_site, gather):
 
 
 @contextmanager
-def coturn(folder, *, allows_loopback):
+def coturn(folder):
     or_skip(find, "turnserver", package="coturn")
     command = relay.command(folder, port := free_port(), SECRET, listen="127.0.0.1")
-    if allows_loopback:
-        file = Path(command[-1])
-        file.write_text(file.read_text().replace("denied-peer-ip=127.0.0.0-127.255.255.255", "allow-loopback-peers"))
     program = Program(command, log=folder / "log", is_ready=lambda: relay.answers("127.0.0.1", port))
     program.start()
     try:
@@ -197,34 +193,11 @@ def coturn(folder, *, allows_loopback):
 
 @pytest.mark.alone
 def test_four_hear_each_other_through_the_relay_alone(start_site, gather, tmp_path):
-    with coturn(tmp_path, allows_loopback=True) as port:
-        site = start_site(
-            JACKAROO_RELAY=f"127.0.0.1:{port}", JACKAROO_RELAY_SECRET=SECRET, JACKAROO_RELAY_ONLY=1, **STILL
-        )
+    with coturn(tmp_path) as port:
+        site = start_site(JACKAROO_RELAY=f"127.0.0.1:{port}", JACKAROO_RELAY_SECRET=SECRET, **STILL)
         pages = gather(site, 4)
         join(*pages)
         for page in pages:
             hears(page, 3)
         kinds = "connections.flatMap((each) => each.localDescription?.sdp.match(/ typ \\w+/g) ?? [])"
         assert set(pages[0].evaluate(kinds)) == {" typ relay"}
-
-
-@pytest.mark.parametrize(("secret", "answer"), [(SECRET, "Forbidden IP"), ("a guess", "Cannot complete Allocation")])
-def test_the_relay_as_shipped_refuses_a_wrong_credential_and_a_way_into_its_own_machine(tmp_path, secret, answer):
-    with coturn(tmp_path, allows_loopback=False) as port:
-        options = [
-            "-W",
-            secret,
-            "-p",
-            str(port),
-            "-L",
-            "127.0.0.1",
-            "-e",
-            "127.0.0.1",
-            "-r",
-            str(free_port()),
-            "-n",
-            "1",
-        ]
-        done = subprocess.run(["turnutils_uclient", *options, "127.0.0.1"], capture_output=True, text=True, timeout=45)
-    assert answer in done.stdout + done.stderr

@@ -22,7 +22,7 @@ SITE = "http://testserver"
 
 
 def hidden_fields(page):
-    form = re.search(r'<form method="post"(?: data-once)?>.*?</form>', page, re.DOTALL)
+    form = re.search(r'<form method="post">.*?</form>', page, re.DOTALL)
     return dict(re.findall(r'name="(\w+)" value="([^"]*)"', form[0])) if form else {}
 
 

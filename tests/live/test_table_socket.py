@@ -84,6 +84,12 @@ def test_a_refusal_is_in_the_readers_language(site, code):
         assert "دورك" in socket.expect("error")["message"]
 
 
+def test_a_socket_speaks_the_language_of_a_shared_link(site, code):
+    with Visitor(site.url, "en").connect(f"/ws/t/{code}/?lang=ar") as socket:
+        socket.send(type="play", version=0, move=0)
+        assert "دورك" in socket.expect("error")["message"]
+
+
 @pytest.mark.parametrize("message", ["x" * 8193, ["x" * 5000] * 2], ids=["one frame", "in pieces"])
 def test_a_message_over_8_kb_closes_the_socket(player, code, message):
     with player.table(code) as socket:

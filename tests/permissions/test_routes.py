@@ -1,4 +1,4 @@
-"""Every route and socket, tried by four people who do not own what it leads to. The table is routes.txt."""
+"""Every route and socket, tried by five people who do not own what it leads to. The table is routes.txt."""
 
 import json
 from collections import defaultdict
@@ -70,8 +70,9 @@ def test_every_page_answers_each_outsider_as_listed(db):
                 outcome, text = ask_page(row, values, session)
                 found[role] = outcome + "*" * (row.method == "POST" and world.belongings() != before)
                 transaction.set_rollback(True)
-            if not row.address.startswith(("/learn/", "/puzzles/", "/t/<ended>/")):  # These have cards of their own.
-                assert [secret for secret in secrets if secret in text] == [], (row, role)
+            has_cards = row.address.startswith(("/learn/", "/puzzles/", "/t/<ended>/"))  # Of its own.
+            known = filled(row.address, values) + " ".join(f'"{card}"' for card in world.HAND if has_cards)
+            assert [secret for secret in secrets if secret in text and secret not in known] == [], (row, role)
         if found != row.expected:
             wrong.append(f"{row} => {' '.join(found.values())}")
     assert not wrong, "\n".join(wrong)

@@ -1,4 +1,4 @@
-"""One player's belongings, and four people who are not that player."""
+"""One player's belongings, and five people who are not that player."""
 
 from datetime import timedelta
 
@@ -10,10 +10,11 @@ from django.utils import timezone
 from accounts.models import Block, Friendship, Notification, Sanction, User
 from accounts.services import friends, sanctions
 from accounts.services.guests import create_guest
-from clubs.models import Club, Membership
+from clubs.models import Club, Membership, Role
+from clubs.services import members, play
 from games import engine
 from games.models import ChatLine, Match, Player, SavedRules, ShortCode
-from games.services import presence, rooms, saved_rules, screens
+from games.services import chat, presence, rooms, saved_rules, screens
 from leaderboard.models import Entrant, Ticket
 from leaderboard.services import queueing
 from moderation.models import Appeal
@@ -24,7 +25,8 @@ from tournaments.models import Entrant as CupEntrant
 from tournaments.models import Fixture, Tournament
 from training import collection
 
-OUTSIDERS = ("stranger", "guest", "wrong", "blocked")
+OUTSIDERS = ("stranger", "guest", "wrong", "blocked", "barred")
+SAID = "Only for this table"
 HAND = ("2H", "3S", "6D")
 
 
@@ -33,6 +35,7 @@ def build():
     """Gives the values that the table's addresses are filled with, and each outsider's session key."""
     owner, friend, asker = (new_user(name) for name in ("Salem", "Noura", "Hessa"))
     people = {"stranger": None, "guest": create_guest(), "wrong": new_user("Badr"), "blocked": new_user("Fahad")}
+    people["barred"] = new_user("Jassim")
     Block.objects.create(blocker=owner, blocked=people["blocked"])
     friends.follow_link(friend, owner)
     friends.ask(asker, owner)
@@ -46,7 +49,13 @@ def build():
     for match in (room, private):  # Or the site would hand the owner's seat on, and an outsider get the blame.
         presence.arrive(match.pk, owner.pk, "elsewhere")
     assert not Match.objects.filter(due_at__lt=timezone.now() + timedelta(minutes=30))
-    club = new_club(owner, friend, name="Secret majlis")
+    club = new_club(owner, friend, people["barred"], name="Secret majlis")
+    members.set_role(club.pk, owner, club.memberships.get(user=people["barred"]).pk, Role.BARRED)
+    club_table, _ = play.open_table(club, owner)
+    presence.arrive(club_table.pk, owner.pk, "elsewhere")
+    ended = new_match(owner, friend, kind=Match.Kind.PRIVATE)
+    for match in (ended, private, room):
+        chat.say(match.pk, owner.pk, text=SAID)
     cup, club_cup = (
         new_cup([friend], organiser=owner, club=club if own else None, start=False) for own in (False, True)
     )
@@ -63,6 +72,8 @@ def build():
         "entrant": cup.entrants.get().pk,
         "screen": Match.objects.get(pk=private.pk).screen_key,
         "cup_screen": cup.screen_key,
+        "club_screen": club_cup.screen_key,
+        "club_table": club_table.code,
         "owner": owner.pk,
         "friend": friend.pk,
         "room": room.code,
@@ -70,7 +81,7 @@ def build():
         "private": private.code,
         "public": public.code,
         "version": public.version,
-        "ended": win(new_match(owner, friend, kind=Match.Kind.PRIVATE)).code,
+        "ended": win(ended).code,
         "puzzle": next(iter(collection.shipped())),
         "saved": owner.saved_rules.get().pk,
         "note": owner.notifications.latest("pk").pk,
@@ -109,7 +120,8 @@ def belongings():
 def secrets():
     """What no answer to an outsider may hold."""
     live = [bytes(match.secret).hex() for match in Match.objects.live()]
-    return [*live, *(f'"{card}"' for card in HAND), User.objects.get(username="Salem").email]
+    own = [SAID, Club.objects.get().invitation, User.objects.get(username="Salem").email]
+    return [*live, *(f'"{card}"' for card in HAND), *own]
 
 
 def _steady_fields(model):

@@ -1,6 +1,6 @@
-"""Our cookies have names of their own. Older logins, and outside clients, still use Django's usual ones.
+"""Our cookies have names of their own. Older logins are still under Django's usual one.
 
-Another Django site on the same host may own the cookies with those names, so they are read but never taken from it.
+Another Django site on the same host may own the cookie with that name, so it is read but never taken from it.
 """
 
 from typing import Any
@@ -9,10 +9,8 @@ from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.contrib.messages.storage.fallback import FallbackStorage
 from django.contrib.messages.storage.session import SessionStorage
-from django.http import HttpRequest, HttpResponseBase
-from django.utils.deprecation import MiddlewareMixin
 
-USUAL_SESSION, USUAL_CSRF = "sessionid", "csrftoken"
+USUAL_SESSION = "sessionid"
 
 
 def adopt_usual_login(cookies: dict[str, str]) -> bool:
@@ -31,25 +29,6 @@ class UsualLoginMiddleware:
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         adopt_usual_login(scope["cookies"])
         await self.application(scope, receive, send)
-
-
-class UsualCsrfCookieMiddleware(MiddlewareMixin):
-    """Keeps `csrftoken` as a copy of our token, and accepts a client that quotes that cookie."""
-
-    def process_request(self, request: HttpRequest) -> None:
-        cookies, name = request.COOKIES, settings.CSRF_COOKIE_NAME
-        own, usual = cookies.get(name), cookies.get(USUAL_CSRF)
-        # With none of ours yet, it is ours if it came with one of our logins.
-        is_ours = usual in {None, own} or (not own and request.user.is_authenticated)
-        request.META["MAY_SET_USUAL_CSRF"] = is_ours
-        if usual and (not own or request.headers.get("X-CSRFToken") == usual):
-            cookies[name] = usual
-
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if (own := response.cookies.get(settings.CSRF_COOKIE_NAME)) and request.META.get("MAY_SET_USUAL_CSRF"):
-            response.cookies[USUAL_CSRF] = own.value
-            response.cookies[USUAL_CSRF].update(own)
-        return response
 
 
 class _MessageCookie(CookieStorage):

@@ -5,7 +5,7 @@ from celery import shared_task
 from games.services import bot_turns, pictures, reminders, reviews, sweep, turns
 
 
-@shared_task(name="games.attend")
+@shared_task(name="games.run_due")
 def run_due(match_id: int, revision: int) -> None:
     sweep.run_due(match_id, revision)
 

@@ -1,9 +1,6 @@
 import os
 
-from jackaroo_site import compat
 from jackaroo_site.celery import app as celery_app
-
-compat.install()
 
 # Loading NumPy would start a thread for each core, which the bots never use.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

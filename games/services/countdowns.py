@@ -36,4 +36,4 @@ def start_of(slot: int) -> datetime:
 def wake(match_id: int, revision: int, *, at: datetime | None = None) -> None:
     """Have a task of its own attend to a match, unless it has changed again by then."""
     eta = at if at and at > timezone.now() else None
-    current_app.send_task("games.attend", (match_id, revision), eta=eta, retry=False, ignore_result=True)
+    current_app.send_task("games.run_due", (match_id, revision), eta=eta, retry=False, ignore_result=True)

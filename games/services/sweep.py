@@ -79,7 +79,7 @@ def _has_time_to_spare(lateness: dict[str, float]) -> bool:
 
 
 def _queued(match_id: int, revision: int) -> str:
-    return f"games.attend:{match_id}:{revision}"
+    return f"games.run_due:{match_id}:{revision}"
 
 
 def _close_sockets_of(process: Process) -> None:

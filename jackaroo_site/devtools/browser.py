@@ -58,7 +58,7 @@ def site_with_browser(**variables: str) -> Iterator[tuple["Browser", str]]:
 def start_game(context: "BrowserContext", path: str = "/play/bots/", **choices: str) -> str:
     """Sit down without loading a page, so that the browser's cache stays empty. Gives the table's path."""
     context.request.get("/")
-    [token] = [cookie["value"] for cookie in context.cookies() if cookie["name"] == "csrftoken"]
+    [token] = [cookie["value"] for cookie in context.cookies() if cookie["name"] == "jackaroo_csrf"]
     form: dict[str, str | float | bool] = {"rules": "classic", "csrfmiddlewaretoken": token, **choices}
     return context.request.post(path, form=form, max_redirects=0).headers["location"]
 

@@ -38,7 +38,6 @@ MIDDLEWARE = [
     "jackaroo_site.language.LanguageMiddleware",
     "jackaroo_site.operations.request_limits.BodyLimitMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "accounts.cookies.UsualCsrfCookieMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",

@@ -28,16 +28,6 @@ def test_a_login_under_the_usual_name_is_kept_and_given_ours(client):
     assert signed_in(client) == user
 
 
-def test_a_client_that_reads_csrftoken_works_through_signing_up():
-    client = Client(enforce_csrf_checks=True)
-    client.get("/")
-    for _ in range(2):
-        assert client.post("/play/bots/", headers={"X-CSRFToken": client.cookies["csrftoken"].value}).status_code == 302
-    assert post_sign_up(client, csrfmiddlewaretoken=client.cookies["csrftoken"].value).status_code == 302
-    assert client.post("/play/bots/", {"csrfmiddlewaretoken": client.cookies["csrftoken"].value}).status_code == 302
-    assert client.post("/play/bots/", headers={"X-CSRFToken": THEIRS}).status_code == 403
-
-
 @pytest.mark.parametrize("forwarded", ["203.0.113.7", "nonsense", "198.51.100.1, 203.0.113.7"])
 def test_signing_up_works_whatever_number_of_proxies_a_request_has_passed(settings, forwarded):
     settings.JACKAROO_PROXIES = settings.ALLAUTH_TRUSTED_PROXY_COUNT = 2

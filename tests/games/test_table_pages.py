@@ -17,7 +17,7 @@ def test_a_guest_is_made_on_sitting_down_and_not_on_looking(client):
     for page in ("/", "/rules/", match.get_absolute_url()):
         assert client.get(page).status_code == 200
     assert User.objects.count() == 1
-    assert "csrftoken" in client.cookies
+    assert "jackaroo_csrf" in client.cookies
 
     table = client.post("/play/bots/", {"rules": "joker"}).url
     assert User.objects.count() == 2

@@ -50,7 +50,7 @@ def test_tidying_does_not_wait_an_hour_and_nothing_is_written_outside_the_data_f
 def test_a_multipart_body_is_limited_like_any_other(site, chunked):
     visitor = Visitor(site.url)
     visitor.http.get("/")
-    headers = {"X-CSRFToken": visitor.http.cookies["csrftoken"], "Content-Type": "multipart/form-data; boundary=b"}
+    headers = {"X-CSRFToken": visitor.http.cookies["jackaroo_csrf"], "Content-Type": "multipart/form-data; boundary=b"}
 
     def status(size):
         body = b'--b\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n%s\r\n--b--\r\n' % (b"x" * size)

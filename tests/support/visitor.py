@@ -17,9 +17,9 @@ class Visitor:
         )
 
     def post(self, path, **fields):
-        if "csrftoken" not in self.http.cookies:
+        if "jackaroo_csrf" not in self.http.cookies:
             self.http.get("/")
-        return self.http.post(path, data=fields, headers={"X-CSRFToken": self.http.cookies["csrftoken"]})
+        return self.http.post(path, data=fields, headers={"X-CSRFToken": self.http.cookies["jackaroo_csrf"]})
 
     def start(self, path="/play/bots/", **fields):
         """Sit down, and give the table's code."""

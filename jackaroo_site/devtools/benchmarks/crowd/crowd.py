@@ -104,7 +104,7 @@ class Crowd:
 
     def _ask_for_rematch(self, code: str, cookie: str) -> str:
         connection = HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
-        headers = {"Cookie": f"{cookie}; csrftoken={_CSRF_TOKEN}", "X-CSRFToken": _CSRF_TOKEN}
+        headers = {"Cookie": f"{cookie}; jackaroo_csrf={_CSRF_TOKEN}", "X-CSRFToken": _CSRF_TOKEN}
         try:
             connection.request("POST", f"/t/{code}/rematch/", headers=headers)
             return connection.getresponse().headers["Location"].split("/")[2]

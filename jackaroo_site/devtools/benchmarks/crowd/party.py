@@ -55,7 +55,7 @@ async def request(port: int, path: str, cookie: str = "", form: str | None = Non
     try:
         writer.write(
             f"{'GET' if form is None else 'POST'} {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nConnection: close\r\n"
-            f"Cookie: csrftoken={_CSRF_TOKEN}; {cookie}\r\nX-CSRFToken: {_CSRF_TOKEN}\r\nAccept-Encoding: gzip\r\n"
+            f"Cookie: jackaroo_csrf={_CSRF_TOKEN}; {cookie}\r\nX-CSRFToken: {_CSRF_TOKEN}\r\nAccept-Encoding: gzip\r\n"
             "Content-Type: application/x-www-form-urlencoded\r\n"
             f"Content-Length: {len(form or '')}\r\n\r\n{form or ''}".encode()
         )

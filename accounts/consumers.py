@@ -1,4 +1,4 @@
-"""The user socket, which every page of a registered player opens. docs/friends.md describes its messages."""
+"""The user socket, which every page of a registered player opens. docs/protocol.md describes its messages."""
 
 import time
 from typing import Any

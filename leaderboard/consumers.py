@@ -1,4 +1,4 @@
-"""The queue socket, which holds a player's place while it is open. docs/ratings.md describes its messages."""
+"""The queue socket, which holds a player's place while it is open. docs/protocol.md describes its messages."""
 
 import asyncio
 import logging

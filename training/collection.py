@@ -1,4 +1,4 @@
-"""The puzzles that ship with the package. `manage.py puzzles --mine` makes them, and docs/training.md says how."""
+"""The puzzles that ship with the package. `manage.py puzzles --mine` makes them, and docs/engine.md says how."""
 
 import hashlib
 from collections.abc import Mapping

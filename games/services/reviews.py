@@ -1,4 +1,4 @@
-"""Asking the coach for a review, and the work that answers. The table of reviews is the queue; see docs/coach.md."""
+"""Asking the coach for a review, and the work that answers. The table of reviews is the queue."""
 
 import logging
 import time

@@ -158,7 +158,7 @@ def voice_relay() -> Finding:
     if not host:
         state: Literal["FAULT", "note"] = "FAULT" if settings.JACKAROO_RELAY_ONLY else "note"
         return Finding(
-            state, "There is none, so calls show players' addresses, and some fail. See docs/voice.md#the-relay."
+            state, "There is none, so calls show players' addresses, and some fail. See docs/hosting.md#the-relay."
         )
     is_ours = _serving().get("runs_relay")
     if is_ours and _domain() and not is_this_machine(_domain()) and not relay.is_fenced():

@@ -28,4 +28,4 @@ for (const [path, findings] of found) {
     process.exitCode = 1;
   }
 }
-if (process.exitCode) console.log("Guard each, or give it a fallback: see docs/browsers.md.");
+if (process.exitCode) console.log("Guard each, or give it a fallback: see CONTRIBUTING.md.");

@@ -157,7 +157,7 @@ def changes(draw: Draw) -> list[tuple[Change, SafeString]]:
 
 
 def as_json(draw: Draw) -> dict[str, Any]:
-    """docs/tournaments.md describes it."""
+    """docs/protocol.md describes it."""
     sides = {number: [str(entrant) for entrant in people] for number, people in draw.sides.items()}
     champion = next((n for n, entry in draw.entries.items() if entry.pk == draw.tournament.champion_id), None)
     return {

@@ -1,4 +1,4 @@
-/** A tournament's socket: docs/tournaments.md describes its messages. */
+/** A tournament's socket: docs/protocol.md describes its messages. */
 
 import { connect } from "../site/connection.js";
 

@@ -1,4 +1,4 @@
-// What /t/CODE/review.json and the "try again" page give their scripts. See docs/coach.md.
+// What /t/CODE/review.json and the "try again" page give their scripts. See docs/protocol.md.
 
 import type { Play, View } from "../table/types";
 

@@ -1,4 +1,4 @@
-"""Checking a record's cards against its secret, with no Django. See docs/fair-deals.md.
+"""Checking a record's cards against its secret, with no Django. See docs/verifying.md.
 
 The browser has a verifier of its own, in static/games/verify/. The two must give the same answer for any file.
 """

@@ -15,7 +15,7 @@ from games.verifying.reading import DEALING_RULES, Record, Unreadable, parse
 
 
 class Fault(NamedTuple):
-    """The first thing that is wrong. docs/fair-deals.md lists the codes."""
+    """The first thing that is wrong. docs/verifying.md lists the codes."""
 
     code: str
     seat: Seat | None = None

@@ -129,7 +129,7 @@ def test_no_damage_makes_the_verifier_crash():
 
 
 def test_the_manual_s_test_vector_is_right():
-    manual = (ROOT / "docs" / "fair-deals.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "verifying.md").read_text(encoding="utf-8")
     vector = json.loads(re.search(r"## Test vector.*?```json(.*?)```", manual, re.DOTALL)[1])
     secret = bytes.fromhex(vector["secret"])
     shuffler = engine.Shuffler(secret, tuple(map(bytes.fromhex, vector["seeds"])))

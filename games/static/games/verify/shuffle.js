@@ -1,4 +1,4 @@
-/** All of a match's chance, from its secret and seeds, as docs/fair-deals.md describes it. */
+/** All of a match's chance, from its secret and seeds, as docs/verifying.md describes it. */
 
 import { bytesOf, fromHex, hmac } from "./sha256.js";
 

@@ -1,6 +1,6 @@
 """The rules of Jackaroo: immutable values and pure functions, with no Django, clock or randomness."""
 
-from games.engine.board import HOME, SEATS, Board, Cell, Seat, Team, partner_of, team_of
+from games.engine.board import HOME, SEATS, Board, Cell, Seat, Team, team_of
 from games.engine.cards import Card, Rank, rank_of
 from games.engine.events import Dealt, Event, Folded, Played, RoundWon
 from games.engine.legal import card_moves, hand_moves
@@ -50,7 +50,6 @@ __all__ = [
     "hand_moves",
     "legal_moves",
     "new_match",
-    "partner_of",
     "play",
     "rank_of",
     "seat_view",

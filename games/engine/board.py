@@ -2,8 +2,6 @@
 
 A board is one bit mask for each colour. Bits 0 to 75 are the track, which all four share, and bits 76 to 79
 are that colour's own safe zone. A marble that has no bit is at home.
-
-The functions here that count seats are for a table of four. `RuleSet` has the same ones, for any table.
 """
 
 from functools import lru_cache
@@ -32,14 +30,6 @@ def team_of(seat: Seat) -> Team:
     return seat % 2
 
 
-def partner_of(seat: Seat) -> Seat:
-    return (seat + 2) % 4
-
-
-def left_of(seat: Seat) -> Seat:
-    return (seat + 1) % 4
-
-
 @lru_cache(maxsize=4096)
 def cells(mask: Mask) -> tuple[Cell, ...]:
     """The cells of a mask, ascending."""
@@ -53,15 +43,6 @@ def cells(mask: Mask) -> tuple[Cell, ...]:
 
 def at_home(board: Board, colour: Seat) -> int:
     return MARBLES - board[colour].bit_count()
-
-
-def colour_played(board: Board, seat: Seat) -> Seat:
-    """A seat whose four marbles are safe plays its partner's."""
-    return partner_of(seat) if board[seat] == SAFE_ZONE else seat
-
-
-def has_won(board: Board, team: Team) -> bool:
-    return board[team] == SAFE_ZONE and board[team + 2] == SAFE_ZONE
 
 
 def front_marbles(board: Board) -> Mask:

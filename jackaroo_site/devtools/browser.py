@@ -14,7 +14,7 @@ from jackaroo_site.devtools.cluster.programs import DidNotStart, MissingProgram
 from jackaroo_site.devtools.cluster.whole import Embedded
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, Playwright
+    from playwright.sync_api import Browser, BrowserContext, Page, Playwright
 
 PHONE: dict[str, Any] = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP: dict[str, Any] = {"viewport": {"width": 1440, "height": 900}}
@@ -29,10 +29,6 @@ def launch(playwright: "Playwright", *flags: str) -> "Browser":
     if path is None:
         raise MissingProgram("Chromium is not installed: run `apt install chromium`, or set CHROMIUM to its path")
     return playwright.chromium.launch(executable_path=path, args=[*_FLAGS, *flags])
-
-
-if TYPE_CHECKING:
-    from playwright.sync_api import Browser, BrowserContext, Page
 
 
 @contextmanager

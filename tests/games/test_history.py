@@ -17,8 +17,8 @@ from games.models import Match, Player
 from games.selectors.results import PAGE
 from games.services import turns
 from games.templatetags.history import ago
-from jackaroo_site.devtools.benchmarks.careers import career
 from tests.support import tables
+from tests.support.careers import career
 
 pytestmark = pytest.mark.django_db
 

@@ -11,8 +11,8 @@ from games import engine
 from games.engine.notation import write_board
 from games.models import Match, Turn
 from games.services import seating, turns
-from jackaroo_site.devtools.benchmarks.careers import bytes_per_round
 from tests.support import tables
+from tests.support.careers import bytes_per_round
 from tests.support.people import new_user
 from tests.support.records import ENDS, SAMPLES, sample, store_sample
 from tests.support.site import ROOT

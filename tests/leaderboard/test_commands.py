@@ -39,9 +39,7 @@ def test_the_demo_fills_the_ladders_with_marked_players_and_matches_that_replay(
 
 
 def test_the_benchmark_ends_with_its_figures():
-    sizes = ["--players", "200", "--games", "30", "--tickets", "100", "--rated", "60", "--requests", "1"]
+    sizes = ["--players", "200", "--games", "30"]
     figures = json.loads(run("bench", "ladder", *sizes).splitlines()[-1])
     assert 0.5 < figures["rank_correlation"] < 0.95
-    assert {"median_wait_s", "median_team_gap", "pass_1000_ms", "duel_rank_correlation", "my_position_600_ms"} <= set(
-        figures
-    )
+    assert {"median_wait_s", "median_team_gap", "duel_rank_correlation"} <= set(figures)

@@ -1,13 +1,18 @@
 """Win rates on paired deals with the teams swapped, CPU time a decision, and the calibration of the coach's chances."""
 
+import os
 import random
+import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
+from subprocess import PIPE, Popen
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.management import CommandError
@@ -19,10 +24,10 @@ from games.bots.coach.chances import round_chances
 from games.bots.coach.turns import turns_of
 from games.bots.mirror import self_play
 from games.bots.value.network import Network
-from games.engine import RULE_SETS, SeatView, Shuffler
-from games.engine.notation import NotationError, read_rules
-from jackaroo_site.devtools.benchmarks.options import positive, progress_bar
-from jackaroo_site.devtools.benchmarks.released_bot import search as released
+from games.engine import RULE_SETS, SeatView, Shuffler, board_after
+from games.engine.notation import NotationError, read_rules, write_board, write_card
+from jackaroo_site.devtools.benchmarks import Figures, Say, checkout, positive, progress_bar
+from jackaroo_site.devtools.cluster.whole import ROOT
 
 BOTS: dict[str, Bot] = {
     **LEVELS,
@@ -30,11 +35,9 @@ BOTS: dict[str, Bot] = {
     "greedy": greedy.choose,
     "heuristic": LEVELS["medium"],
     "network": partial(search.choose, samples=0),
-    "released": released.choose,
 }
 PAIRINGS = ["hard:greedy", "hard:heuristic", "medium:easy"]
 LADDER = [f"{upper}:{lower}" for lower, upper in pairwise(CHARACTERS)]
-Say = Callable[[str], None]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,30 +54,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"each is one of {', '.join(BOTS)}, or a file of weights, which plays without rollouts",
     )
     parser.add_argument("--ladder", action="store_true", help="pair only each character with the one below it")
+    parser.add_argument("--against", type=checkout, help="pair only this checkout's `hint` with that one's")
     parser.add_argument("--calibration", type=int, default=1000, metavar="GAMES", help="of self-play; 0 for none")
     parser.add_argument("--seed", type=int, default=1)
 
 
-def run(options: dict[str, Any], say: Say) -> dict[str, float]:
-    figures: dict[str, float] = {}
+def run(options: dict[str, Any], say: Say) -> Figures:
+    figures: Figures = {}
     times: dict[str, list[float]] = {}
     for name in options["rules"]:
-        rules = read_rules(name)
+        deals = _shufflers((options["games"] + 1) // 2, options["seed"])
+        if other := options["against"]:
+            with _hint(ROOT, name) as ours, _hint(other, name) as theirs:
+                figures |= _contest(name, deals, [("hard", ours), (other.name, theirs)], say)
+            continue
         for pairing in map(_pairing, LADDER) if options["ladder"] else options["pairings"]:
-            (first, _), (second, _) = pairing
-            if "released" in {first, second} and (rules.duel or rules.red_powers):
-                raise CommandError("the released bot knows neither duels nor the colours of cards")
-            bots = [_timed(bot, times.setdefault(label, [])) for label, bot in pairing]
-            deals = _shufflers((options["games"] + 1) // 2, options["seed"])
-            pairs = []
-            for shuffler in (bar := progress_bar(deals, desc=f"{name}: {first} against {second}", unit="pair")):
-                pairs.append(paired_wins(rules, shuffler, *bots))
-                bar.set_postfix(won=f"{sum(pairs)}/{2 * len(pairs)}", refresh=False)
-            rate, low, high = win_rate(pairs)
-            say(f"{name:8} {first} beats {second} {rate:.1%} ({low:.1%} to {high:.1%}) of {2 * len(deals):,} games")
-            key = f"{name}_{first}_vs_{second}"
-            figures |= {key: round(rate, 4), f"{key}_low": round(low, 4), f"{key}_high": round(high, 4)}
-            figures[f"{key}_games"] = 2 * len(deals)
+            timed = [(label, _timed(bot, times.setdefault(label, []))) for label, bot in pairing]
+            figures |= _contest(name, deals, timed, say)
         if options["calibration"] > 0:
             figures[f"{name}_calibration_error"] = _calibration(name, options["calibration"], options["seed"], say)
     for label, taken in times.items():
@@ -82,6 +78,39 @@ def run(options: dict[str, Any], say: Say) -> dict[str, float]:
         say(f"{label} takes {mean:.1f} ms of CPU a decision, and {worst:.0f} ms at worst, over {len(taken):,} of them")
         figures |= {f"{label}_mean_ms": round(mean, 2), f"{label}_worst_ms": round(worst, 1)}
     return figures
+
+
+def _contest(name: str, deals: list[Shuffler], pairing: list[tuple[str, Bot]], say: Say) -> Figures:
+    (first, bot), (second, rival) = pairing
+    bar = progress_bar(deals, desc=f"{name}: {first} against {second}", unit="pair")
+    rate, low, high = win_rate([paired_wins(read_rules(name), shuffler, bot, rival) for shuffler in bar])
+    say(f"{name:8} {first} beats {second} {rate:.1%} ({low:.1%} to {high:.1%}) of {2 * len(deals):,} games")
+    found = {"": rate, "_low": low, "_high": high, "_games": 2 * len(deals)}
+    return {f"{name}_{first}_vs_{second}{part}": round(figure, 4) for part, figure in found.items()}
+
+
+@contextmanager
+def _hint(root: Path, name: str) -> Iterator[Bot]:
+    """A checkout's hard bot. A line tells of no strike or empty hand, so medium chooses where those matter."""
+
+    def choose(view: SeatView) -> int:
+        if len(view.moves) == 1 or view.struck:
+            return LEVELS["medium"](view)
+        assert hint.stdout
+        hand = ",".join(write_card(view.rules, card) for card in view.hand)
+        print(name, write_board(view.board), view.seat, hand, file=hint.stdin, flush=True)
+        if not (answer := hint.stdout.readline().strip()) or answer.startswith("{"):
+            raise CommandError(f"`hint` in {root} cannot play {name}: {answer or 'it stopped'}")
+        for move_id, move in enumerate(view.moves):
+            if answer == f"{write_card(view.rules, move.card)} {write_board(board_after(view.board, move))}":
+                return move_id
+        return LEVELS["medium"](view)
+
+    with TemporaryDirectory() as data:
+        environment = os.environ | {"JACKAROO_DATA_DIR": data, "PYTHONPATH": str(root)}
+        command = [sys.executable, "-u", "manage.py", "hint"]
+        with Popen(command, stdin=PIPE, stdout=PIPE, text=True, cwd=root, env=environment) as hint:
+            yield choose
 
 
 def _rules(text: str) -> str:

@@ -6,11 +6,10 @@ The time is the process's own, so that other work on the machine counts for litt
 import random
 import time
 from argparse import ArgumentParser
-from collections.abc import Callable
 from typing import Any
 
 from games.engine import RULE_SETS, Shuffler, apply_move, legal_moves, new_match
-from jackaroo_site.devtools.benchmarks.options import positive, progress_bar
+from jackaroo_site.devtools.benchmarks import Figures, Say, positive, progress_bar
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=1)
 
 
-def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]:
+def run(options: dict[str, Any], say: Say) -> Figures:
     figures: dict[str, float] = {}
     for name, rules in RULE_SETS.items():
         chance, turns, seconds = random.Random(options["seed"]), 0, 0.0

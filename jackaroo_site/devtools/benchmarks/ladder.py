@@ -1,69 +1,108 @@
-"""How true the ratings are, how quick and even the matchmaking is, and how the ladder's pages bear a crowd."""
+"""How true the ratings are, and how quick and even the matchmaking is: the real functions, in simulated time."""
 
+import heapq
+import random
 import statistics
 from argparse import ArgumentParser
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from django.core.management import CommandError
 
-from jackaroo_site.devtools.benchmarks import ranked_play
-from jackaroo_site.devtools.benchmarks.options import positive
-from jackaroo_site.devtools.benchmarks.throwaway import on_a_throwaway_database
+from jackaroo_site.devtools.benchmarks import Figures, Say, positive, progress_bar
+from leaderboard import elo, pairing
 
-Say = Callable[[str], None]
+SKILL_DEVIATION = 150
+PASS_SECONDS = 2  # As beat runs it.
+ARRIVAL_SECONDS = 2  # On average: arrivals are at random.
+PAIR_SHARE = 0.2  # Of tickets. Pairs are drawn afresh, as friends take turns with each other.
+GAME_SECONDS = 600
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--players", type=positive, default=1000, help="in the simulation")
+    parser.add_argument("--players", type=positive, default=1000)
     parser.add_argument("--games", type=positive, default=100, help="for each of them")
-    parser.add_argument("--tickets", type=positive, default=1000, help="in the short queue; the long has ten times")
-    parser.add_argument("--rated", type=positive, default=10_000, help="on the short ladder; the long has ten times")
-    parser.add_argument("--requests", type=positive, default=15, help="for each page and ladder")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--postgresql", action="store_true", help="on a private PostgreSQL, and not on SQLite")
 
 
-def run(options: dict[str, Any], say: Say) -> dict[str, float]:
-    if min(options["players"], options["tickets"], options["rated"]) < 8:
-        raise CommandError("--players, --tickets and --rated must each be 8 or more.")
-    of_four = _simulation(options, say) | _passes(options, say)
-    say("In duels:")
-    in_duels = _simulation(options, say, duels=True) | _passes(options, say, duels=True)
-    return of_four | {f"duel_{name}": figure for name, figure in in_duels.items()} | _pages(options, say)
+def run(options: dict[str, Any], say: Say) -> Figures:
+    if options["players"] < 8:
+        raise CommandError("--players must be 8 or more.")
+    figures = {}
+    for prefix, title in (("", "Four players"), ("duel_", "Duels")):
+        found = simulate(options["players"], options["games"], options["seed"], duels=bool(prefix))
+        say(
+            "{title}, {games_each} games each: rank correlation of rating with true skill {rank_correlation}; "
+            "wait {median_wait_s} s (95%: {p95_wait_s}); "
+            "gap between the sides {median_team_gap} points".format(title=title, **found)
+        )
+        figures |= {prefix + name: figure for name, figure in found.items()}
+    return figures
 
 
-def _simulation(options: dict[str, Any], say: Say, *, duels: bool = False) -> dict[str, float]:
-    outcome = ranked_play.simulate(options["players"], options["games"], options["seed"], duels=duels)
-    figures = {
-        "rank_correlation": round(outcome.rank_correlation, 3),
-        "median_wait_s": round(statistics.median(outcome.waits), 1),
-        "p95_wait_s": round(statistics.quantiles(outcome.waits, n=20)[-1], 1),
-        "median_team_gap": statistics.median(outcome.gaps),
+def simulate(players: int, games: int, seed: int, *, duels: bool = False) -> Figures:
+    """Until too few who still have games to play can be brought together."""
+    chance = random.Random(seed)
+    truth = [chance.gauss(elo.START, SKILL_DEVIATION) for _ in range(players)]
+    skills = [elo.Skill()] * players
+    idle, numbers = list(range(players)), count()
+    playing: list[tuple[float, int]] = []
+    queue: dict[pairing.Party, float] = {}
+    waits: list[float] = []
+    gaps: list[float] = []
+    arrival = last_match = 0.0
+    met: Counter[frozenset[int]] = Counter()  # The whole run takes less than a week, so every repeat counts.
+    pair_up = pairing.pair_duels if duels else pairing.pair_up
+    with progress_bar(total=players * games // (2 if duels else 4), desc="matches") as progress:
+        for now in count(PASS_SECONDS, PASS_SECONDS):
+            while playing and playing[0][0] <= now:
+                idle.append(heapq.heappop(playing)[1])
+            while arrival <= now:
+                size = min(len(idle), 2 if chance.random() < PAIR_SHARE and not duels else 1)
+                if drawn := [idle.pop(chance.randrange(len(idle))) for _ in range(size)]:
+                    seekers = tuple(pairing.Seeker(player, skills[player].value) for player in drawn)
+                    queue[pairing.Party(next(numbers), seekers, 0)] = arrival
+                arrival += chance.expovariate(1 / ARRIVAL_SECONDS)
+            queue = {replace(party, waited=now - since): since for party, since in queue.items()}
+            for table in pair_up(list(queue)):
+                waits += [now - queue.pop(party) for party in table.parties]
+                gaps.append(table.gap)
+                seated = [seeker.id for seeker in table.seats]
+                _play(seated, truth, skills, chance, met[frozenset(seated)] if duels else 0)
+                met[frozenset(seated)] += 1
+                for player in seated:
+                    if skills[player].games < games:
+                        heapq.heappush(playing, (now + GAME_SECONDS, player))
+                last_match = now
+                progress.update()
+            if not (idle or playing) and now - last_match > GAME_SECONDS:
+                break
+    correlation = statistics.correlation(_ranks(truth), _ranks([skill.value for skill in skills]))
+    return {
+        "games_each": round(statistics.fmean(skill.games for skill in skills), 1),
+        "rank_correlation": round(correlation, 3),
+        "median_wait_s": round(statistics.median(waits), 1),
+        "p95_wait_s": round(statistics.quantiles(waits, n=20)[-1], 1),
+        "median_team_gap": statistics.median(gaps),
     }
-    say(f"{options['players']:,} players, {outcome.games_each:.1f} games each, a ticket every two seconds:")
-    say(f"  rank correlation of rating with true skill  {figures['rank_correlation']}")
-    say(f"  wait: median {figures['median_wait_s']} s, 95th percentile {figures['p95_wait_s']} s")
-    say(f"  median gap between the sides  {figures['median_team_gap']} points")
-    return figures
 
 
-def _passes(options: dict[str, Any], say: Say, *, duels: bool = False) -> dict[str, float]:
-    sizes = (options["tickets"], 10 * options["tickets"])
-    short, long = (ranked_play.pass_milliseconds(size, options["seed"], duels=duels) for size in sizes)
-    say(f"One pairing pass: {short:.1f} ms over {sizes[0]:,} tickets, {long:.1f} ms over {sizes[1]:,}")
-    figures = {f"pass_{sizes[0]}_ms": short, f"pass_{sizes[1]}_ms": long, "pass_ratio": long / short}
-    return {name: round(figure, 1) for name, figure in figures.items()}
+def _play(
+    seated: Sequence[int], truth: Sequence[float], skills: list[elo.Skill], chance: random.Random, repeats: int
+) -> None:
+    """The winner is drawn by the teams' true skills, which the ratings never see."""
+    strengths = (statistics.fmean(truth[player] for player in seated[team::2]) for team in (0, 1))
+    winner = 0 if chance.random() < elo.expected(*strengths) else 1
+    for seat, whole in enumerate(elo.table_odds([skills[player] for player in seated])):
+        (value, games), odds = skills[seated[seat]], elo.damped(whole, repeats)
+        skills[seated[seat]] = elo.Skill(value + (odds.win if seat % 2 == winner else odds.loss), games + 1)
 
 
-def _pages(options: dict[str, Any], say: Say) -> dict[str, float]:
-    few, many = options["rated"], 10 * options["rated"]
-    sizes = [options["requests"], few, many]
-    short, long = on_a_throwaway_database("ladder_pages", sizes, postgresql=options["postgresql"])
-    say(f"{'Rated players':18}{few:>22,}{many:>22,}")
-    figures: dict[str, float] = {}
-    for page in short:
-        cells = (f"{taken:8.1f} ms {queries:2} queries" for taken, queries in (short[page], long[page]))
-        say(f"{page.replace('_', ' '):18}{''.join(cells)}")
-        figures |= {f"{page}_{few}_ms": round(short[page][0], 1), f"{page}_{many}_ms": round(long[page][0], 1)}
-    return figures
+def _ranks(values: Sequence[float]) -> list[float]:
+    """Equal values share the mean of their ranks, as Spearman's coefficient asks."""
+    ordered = sorted(values)
+    return [(bisect_left(ordered, value) + bisect_right(ordered, value)) / 2 for value in values]

@@ -1,11 +1,10 @@
 """The table on a slow phone: a first visit at 1.6 Mbit/s and 150 ms with the CPU slowed 4×, and frames dropped."""
 
 from argparse import ArgumentParser
-from collections.abc import Callable
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from jackaroo_site.devtools.benchmarks.options import positive, progress_bar
+from jackaroo_site.devtools.benchmarks import Figures, Say, positive, progress_bar
 from jackaroo_site.devtools.browser import PHONE, Transfers, site_with_browser, start_game
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--frames", type=positive, default=600, help="to time while marbles move")
 
 
-def run(options: dict[str, Any], say: Callable[[str], None]) -> dict[str, float]:
+def run(options: dict[str, Any], say: Say) -> Figures:
     seconds, sizes = [], []
     # So short a clock soon hands the seat to a bot, and marbles move with nobody tapping.
     with site_with_browser(JACKAROO_TURN_SECONDS="0.5") as (browser, url):

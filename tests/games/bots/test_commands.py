@@ -58,3 +58,8 @@ def test_bench_ends_with_rates_intervals_times_and_calibration():
 def test_bench_explains_a_bad_pairing(pairing):
     with pytest.raises(CommandError, match=r"expected BOT:RIVAL|neither a file of weights"):
         bench("--pairings", pairing)
+
+
+def test_bench_plays_a_checkouts_hint_level_with_itself():
+    figures = bench("--rules", "classic+duel", "--against", str(ROOT))
+    assert figures[f"classic+duel_hard_vs_{ROOT.name}"] == 0.5

@@ -3,18 +3,17 @@ from functools import partial
 from itertools import islice
 from random import Random
 
+import numpy as np
 import pytest
 
 from games.bots import LEVELS, greedy, search, threats
 from games.bots.arena import paired_wins, play_match, win_rate
-from games.bots.choices import Choice, courteous
+from games.bots.choices import Choice
 from games.bots.mirror import self_play
 from games.bots.rollouts import Lookahead
 from games.bots.value.network import WEIGHTS, Network, network_for
 from games.engine import CLASSIC, COMPLEX, DUELS, JOKER, RULE_SETS, board_after, rank_of, seat_view
 from games.engine.notation import read_board, write_board
-from jackaroo_site.devtools.benchmarks.released_bot import network as released_network
-from jackaroo_site.devtools.benchmarks.released_bot import rollouts as released_rollouts
 from tests.support.positions import house_rules, make, random_game, shuffler, state_of
 
 every_level = pytest.mark.parametrize("level", LEVELS)
@@ -172,11 +171,11 @@ def test_the_network_is_happier_nine_cells_ahead_of_a_rival_once_the_nines_have_
     assert chance("9S 9H 9D 9C") > chance("8S 8H 8D 8C")
 
 
-def test_the_released_weights_still_load_and_value_a_position_as_they_did():
-    view = seat_view(state_of(CLASSIC, "5,30/21/40/S2", "2S 7S JH"), 0)
-    choices, path = list(courteous(view)), released_network.WEIGHTS / "classic.npz"
-    then = released_rollouts.Lookahead(view, released_network.Network.load(path)).at_once(choices)
-    assert Lookahead(view, Network.load(path)).at_once(choices) == pytest.approx(then, abs=1e-5)
+def test_weights_of_the_shape_that_training_starts_from_load_and_ignore_the_newer_inputs(tmp_path):
+    network, red = Network.load(WEIGHTS / "classic.npz"), slice(846, 858)
+    network._replace(picks=np.delete(network.picks, red, 0), amounts=network.amounts[:55]).save(tmp_path / "old.npz")
+    network.picks[red] = network.amounts[55:] = 0
+    assert all(map(np.array_equal, Network.load(tmp_path / "old.npz"), network))
 
 
 def test_house_rules_get_the_nearest_network():

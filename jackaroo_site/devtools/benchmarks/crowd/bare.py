@@ -26,8 +26,10 @@ class Relay(AsyncWebsocketConsumer):
         await self.send(self._view(0))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        view = self._view(json.loads(text_data or "")["version"] + 1)
-        await self.channel_layer.group_send(self.groups[0], {"type": "relay", "text": view})
+        if (version := json.loads(text_data or "").get("version")) is None:
+            await self.send('{"type":"pong"}')
+        else:
+            await self.channel_layer.group_send(self.groups[0], {"type": "relay", "text": self._view(version + 1)})
 
     async def relay(self, message: dict[str, Any]) -> None:
         await self.send(message["text"])

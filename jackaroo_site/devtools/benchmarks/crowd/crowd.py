@@ -1,50 +1,61 @@
 """Tables that play on in a thread of their own while the caller measures, or kills something."""
 
 import asyncio
+import random
 import time
 from collections.abc import Callable, Coroutine, Sequence
-from http.client import HTTPConnection
+from concurrent.futures import Future
+from contextlib import suppress
 from threading import Thread
 from typing import Any, Self
 
-from jackaroo_site.devtools.benchmarks.crowd.table import Seating, Table, Tally
+from jackaroo_site.devtools.benchmarks.crowd.line import request
+from jackaroo_site.devtools.benchmarks.crowd.table import Seating, Table, Tally, open_table
 
 AT_ONCE = 8  # Tables that are connecting.
 PATIENCE = 60  # Seconds.
-_CSRF_TOKEN = "c" * 32
+WATCHED, SPECTATORS = 0.1, 2
+MEAN_STAY = 1200  # Seconds until a party walks out, if its game has not ended.
+REVIEWED = 0.25
 
 
 class Crowd:
-    def __init__(self, port: int, seatings: Sequence[Seating], *, pings: bool = True, rematches: bool = False) -> None:
+    def __init__(self, port: int, seatings: Sequence[Seating] = (), *, rematches: bool = False) -> None:
         self.port, self.tally = port, Tally()
         self.tables = [Table(port, seating, self.tally) for seating in seatings]
-        self.finished: list[Table] = []  # Those whose players have gone on to a rematch.
         self.arrival_seconds = 0.0
-        self._pings, self._rematches = pings, rematches
+        self._rematches = rematches
         self._pace: float | None = None
+        self._visits: list[Future[None]] = []
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, daemon=True)
-        self._attending: dict[Table, asyncio.Task[None]] = {}
-        self._chores: set[asyncio.Task[None]] = set()
 
     def __enter__(self) -> Self:
         self._thread.start()
         try:
-            self._do(self._arrive())
+            self.start(self._arrive()).result()
         except BaseException:
             self.__exit__()
             raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._do(self._leave())
+        ended = [visit for visit in self._visits if visit.done() and not visit.cancelled()]
+        self.start(self._leave()).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+        for visit in ended:
+            visit.result()  # People who crashed would have lightened the load unseen.
+
+    def start(self, visit: Coroutine[Any, Any, None]) -> Future[None]:
+        future = asyncio.run_coroutine_threadsafe(visit, self._loop)
+        self._visits.append(future)
+        return future
 
     def play(self, pace: float | None) -> None:
         """Each table taps every `pace` seconds, or not at all."""
-        self._do(self._set_pace(pace))
+        self.start(self._set_pace(pace)).result()
 
     def wait_until(self, holds: Callable[[Table], object], seconds: float = PATIENCE) -> bool:
         deadline = time.monotonic() + seconds
@@ -52,8 +63,29 @@ class Crowd:
             time.sleep(0.05)
         return done
 
-    def _do(self, work: Coroutine[Any, Any, None]) -> None:
-        asyncio.run_coroutine_threadsafe(work, self._loop).result()
+    async def occupy(self, seating: Seating, level: str) -> None:
+        """A lifelike party. When it has gone, another like it arrives."""
+        table = self._add(seating, lifelike=True)
+        while True:
+            await table.attend(random.expovariate(1 / MEAN_STAY), SPECTATORS * (random.random() < WATCHED))
+            if table.has_ended.is_set() and random.random() < REVIEWED:
+                code, cookie = table.seating.code, table.seating.cookies[0]
+                with suppress(OSError):
+                    await request(self.port, f"/t/{code}/replay/", cookie)
+                    await request(self.port, f"/t/{code}/review.json", cookie, "")
+            table = await self.come_in(len(seating.cookies), level)
+
+    async def come_in(self, people: int, level: str) -> Table:
+        while True:
+            with suppress(OSError):
+                return self._add(await open_table(self.port, self.tally, people, level), lifelike=True)
+            self.tally.reconnections += 1
+            await asyncio.sleep(5)
+
+    def _add(self, seating: Seating, *, lifelike: bool = False) -> Table:
+        self.tables.append(table := Table(self.port, seating, self.tally, lifelike=lifelike))
+        table.set_pace(self._pace)
+        return table
 
     async def _set_pace(self, pace: float | None) -> None:
         self._pace = pace
@@ -61,18 +93,25 @@ class Crowd:
             table.set_pace(pace)
 
     async def _arrive(self) -> None:
-        self._chores.add(asyncio.create_task(self._look_round()))
         door = asyncio.Semaphore(AT_ONCE)
 
         async def enter(table: Table) -> None:
             async with door, asyncio.timeout(PATIENCE):
-                self._attending[table] = asyncio.create_task(table.attend())
-                while table.version < 0:
+                self.start(self._stay(table))
+                while table.version < 0 and not table.has_ended.is_set():
                     await asyncio.sleep(0.02)
 
         began = time.monotonic()
         await asyncio.gather(*map(enter, self.tables))
         self.arrival_seconds = time.monotonic() - began
+
+    async def _stay(self, table: Table) -> None:
+        await table.attend()
+        while self._rematches:
+            for cookie in table.seating.cookies.values():
+                answer = await request(self.port, f"/t/{table.seating.code}/rematch/", cookie, "")
+            table = self._add(Seating(answer["location"].split("/")[2], table.seating.cookies))
+            await table.attend()
 
     async def _leave(self) -> None:
         await self._set_pace(None)
@@ -80,33 +119,3 @@ class Crowd:
         for task in others:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
-
-    async def _look_round(self) -> None:
-        """A tenth of the tables at a time, since real pages do not all ping in one instant."""
-        while True:
-            for tenth in range(10):
-                await asyncio.sleep(0.05)
-                now = time.monotonic()
-                for table in self.tables[tenth::10]:
-                    if self._pings:
-                        table.check_lines(now)
-                    if self._rematches and table.winner is not None and not table.awaited and table in self._attending:
-                        self._chores.add(asyncio.create_task(self._play_again(table, self._attending.pop(table))))
-
-    async def _play_again(self, table: Table, attending: asyncio.Task[None]) -> None:
-        for cookie in table.seating.cookies.values():
-            code = await asyncio.to_thread(self._ask_for_rematch, table.seating.code, cookie)
-        attending.cancel()
-        self.finished.append(table)
-        self.tables[self.tables.index(table)] = new = Table(self.port, Seating(code, table.seating.cookies), self.tally)
-        self._attending[new] = asyncio.create_task(new.attend())
-        new.set_pace(self._pace)
-
-    def _ask_for_rematch(self, code: str, cookie: str) -> str:
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
-        headers = {"Cookie": f"{cookie}; jackaroo_csrf={_CSRF_TOKEN}", "X-CSRFToken": _CSRF_TOKEN}
-        try:
-            connection.request("POST", f"/t/{code}/rematch/", headers=headers)
-            return connection.getresponse().headers["Location"].split("/")[2]
-        finally:
-            connection.close()

@@ -1,10 +1,34 @@
-"""Just enough of a WebSocket client. It shares the cores with what it measures, and a library's costs far more."""
+"""Just enough of an HTTP and WebSocket client. It shares the cores with the site, and a library's costs far more."""
 
 import asyncio
+import re
+import time
 from collections.abc import Callable
+from contextlib import suppress
 
+PING_SECONDS, ANSWER_SECONDS = 5, 4  # As in `connection.js`.
+_CSRF_TOKEN = "c" * 32
 _TEXT, _CLOSE, _PING, _PONG = 0x1, 0x8, 0x9, 0xA
 _NO_MASK = bytes(4)
+
+
+async def request(port: int, path: str, cookie: str = "", form: str | None = None) -> dict[str, str]:
+    """The answer's headers, by lower-case name. A new login's cookie is under "session"."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    try:
+        writer.write(
+            f"{'GET' if form is None else 'POST'} {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nConnection: close\r\n"
+            f"Cookie: jackaroo_csrf={_CSRF_TOKEN}; {cookie}\r\nX-CSRFToken: {_CSRF_TOKEN}\r\nAccept-Encoding: gzip\r\n"
+            "Content-Type: application/x-www-form-urlencoded\r\n"
+            f"Content-Length: {len(form or '')}\r\n\r\n{form or ''}".encode()
+        )
+        head = (await reader.read()).partition(b"\r\n\r\n")[0].decode()
+    finally:
+        writer.close()
+    if not head:
+        raise ConnectionResetError
+    headers = {name.lower(): value for name, value in re.findall(r"\r\n([\w-]+): ([^\r]*)", head)}
+    return headers | {"session": "".join(re.findall(r"jackaroo_session=\w+", head)[:1])}
 
 
 def handshake(port: int, path: str, cookie: str) -> bytes:
@@ -25,8 +49,9 @@ class Line(asyncio.Protocol):
 
     transport: asyncio.Transport
 
-    def __init__(self, greeting: bytes, on_message: Callable[[bytes], None]) -> None:
-        self.closed = asyncio.Event()
+    def __init__(self, greeting: bytes, on_message: Callable[["Line", bytes], None]) -> None:
+        self.closed, self.has_history = asyncio.Event(), False
+        self._heard_at = time.monotonic()
         self._greeting, self._on_message = greeting, on_message
         self._unread, self._is_open = b"", False
 
@@ -41,6 +66,18 @@ class Line(asyncio.Protocol):
         if self._is_open and not self.transport.is_closing():
             self.transport.write(frame(payload, kind))
 
+    async def ping_while_open(self) -> None:
+        try:
+            while (quiet := time.monotonic() - self._heard_at) < PING_SECONDS + ANSWER_SECONDS:
+                if quiet >= PING_SECONDS:
+                    self.send(b'{"type":"ping"}')
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(ANSWER_SECONDS if quiet >= PING_SECONDS else PING_SECONDS - quiet):
+                        await self.closed.wait()
+                        return
+        finally:
+            self.transport.abort()
+
     def data_received(self, data: bytes) -> None:
         self._unread += data
         if not self._is_open:
@@ -54,7 +91,8 @@ class Line(asyncio.Protocol):
         while taken := self._take_frame():
             kind, payload = taken
             if kind == _TEXT:
-                self._on_message(payload)
+                self._heard_at = time.monotonic()
+                self._on_message(self, payload)
             elif kind == _PING:
                 self.send(payload, _PONG)
             elif kind == _CLOSE:

@@ -1,4 +1,7 @@
-"""What is done straight on the private site's database. Run these through `Backstage`."""
+"""What is done straight on the private site's database. Run these through `Backstage`.
+
+`bench tables --beside` calls the other checkout's copy of this module, so keep its names and arguments.
+"""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -16,11 +19,10 @@ from accounts.models import User
 from accounts.services.guests import create_guest
 from games import engine, timing
 from games.engine.facts import facts_of
-from games.engine.snapshot import dump_rules
-from games.models import Match, Player, Record, Turn
+from games.models import Match, Turn
 from games.services import dealing, seating, turns
+from jackaroo_site.devtools.benchmarks import progress_bar
 from jackaroo_site.devtools.benchmarks.crowd.table import Seating, pick
-from jackaroo_site.devtools.benchmarks.options import progress_bar
 
 Step = tuple[engine.State, Sequence[engine.Event]]
 
@@ -105,29 +107,6 @@ def queries_a_move() -> float:
             move_id = pick(version, len(engine.legal_moves(state)))
             turns.play_move(match.pk, seat=state.turn, version=version, move_id=move_id)
     return queries / len(before)
-
-
-def store_matches(count: int) -> None:
-    """Finished ones, each with four players and a whole game's record."""
-    with transaction.atomic():
-        model = _new_match(engine.CLASSIC)
-    packed = Record.pack([fact for _, events in rest_of(model) for fact in facts_of(events)])
-    users, now = [create_guest() for _ in range(200)], timezone.now()
-    same = {"kind": model.kind, "rule_fields": dump_rules(model.rules), "snapshot": model.snapshot, "winner": 0}
-    for done in progress_bar(range(0, count, 1000), desc="storing", unit_scale=1000):
-        matches = Match.objects.bulk_create(
-            Match(status=Match.Status.FINISHED, started_at=now, ended_at=now, **same)
-            for _ in range(min(1000, count - done))
-        )
-        Record.objects.bulk_create(Record(match=match, packed=packed) for match in matches)
-        Player.objects.bulk_create(
-            Player(match=match, seat=seat, user=user)
-            for match in matches
-            for seat, user in enumerate(random.sample(users, 4))
-        )
-    if connection.vendor == "postgresql":  # What it would soon do unasked, in the middle of the measurement.
-        connection.cursor().execute("VACUUM ANALYZE")
-        connection.cursor().execute("CHECKPOINT")
 
 
 def _new_match(rules: engine.RuleSet, seats: Sequence[engine.Seat] = engine.SEATS, level: str = "medium") -> Match:

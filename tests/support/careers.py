@@ -1,14 +1,9 @@
-"""The measuring half of `bench history`. It fills the database that it is given, so that must be a throwaway."""
+"""Many finished matches, made quickly."""
 
-import json
 import random
-import sys
-import time
 from collections.abc import Sequence
 
-from django.core.management import call_command
 from django.db import connection, transaction
-from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
@@ -16,30 +11,9 @@ from games import engine
 from games.engine.facts import facts_of
 from games.engine.snapshot import dump_rules
 from games.models import Match, Player, Result, Turn
-from games.selectors.results import PAGE
 from games.services import dealing, results, seating, turns
-from jackaroo_site.devtools.benchmarks.options import progress_bar
 
 COMPANIONS = 12
-
-
-def main() -> None:
-    few, many, requests, rounds = map(int, sys.argv[1:])
-    call_command("migrate", verbosity=0)
-    chance = random.Random(1)
-    weight = bytes_per_round(rounds, chance)
-    stranger = User.objects.create_user("Stranger")
-    careers = [_pages(career(name, size, chance), stranger) for name, size in (("Short", few), ("Long", many))]
-    if connection.vendor == "postgresql":  # Which it would soon do unasked. SQLite would not.
-        connection.cursor().execute("ANALYZE")
-    times: dict[str, tuple[list[float], ...]] = {page: ([], []) for page in careers[0]}
-    # In turn, so that a busy moment on the machine slows both careers alike.
-    for _ in progress_bar(range(requests), desc="pages"):
-        for page, samples in times.items():
-            for pages, taken in zip(careers, samples, strict=True):
-                taken.append(_milliseconds(*pages[page]))
-    quickest = {page: [min(taken) for taken in samples] for page, samples in times.items()}
-    sys.stdout.write(json.dumps({"bytes_per_round": weight, "milliseconds": quickest}))
 
 
 def bytes_per_round(rounds: int, chance: random.Random) -> int:
@@ -47,7 +21,7 @@ def bytes_per_round(rounds: int, chance: random.Random) -> int:
     players = [User.objects.create_user(f"Player {seat}") for seat in engine.SEATS]
     random_match(players, engine.CLASSIC, chance)  # A table's first row takes a whole page, and each index another.
     rule_sets, before = list(engine.RULE_SETS.values()), _database_bytes()
-    for number in progress_bar(range(rounds), desc="rounds"):
+    for number in range(rounds):
         random_match(players, rule_sets[number % len(rule_sets)], chance)
     return (_database_bytes() - before) // rounds
 
@@ -91,7 +65,7 @@ def career(name: str, size: int, chance: random.Random) -> User:
         for _ in range(size)
     )
     players, rows = [], []
-    for match in progress_bar(matches, desc=f"{size:,} matches"):
+    for match in matches:
         rivals = chance.sample(companions[2:], 2)
         seated = [user, rivals[0], chance.choice(companions[:2]), rivals[1]]
         players += [Player(match=match, seat=seat, user=each) for seat, each in enumerate(seated)]
@@ -100,7 +74,7 @@ def career(name: str, size: int, chance: random.Random) -> User:
                 user=each,
                 match=match,
                 seat=seat,
-                partner=seated[engine.partner_of(seat)],
+                partner=seated[match.rules.partner_of(seat)],
                 rule_set=match.rules.name,
                 outcome=Result.Outcome.WON if match.winner == engine.team_of(seat) else Result.Outcome.LOST,
                 kills=chance.randrange(9),
@@ -113,34 +87,6 @@ def career(name: str, size: int, chance: random.Random) -> User:
     Result.objects.bulk_create(rows, batch_size=1000)
     results.recount(user)
     return user
-
-
-def _pages(user: User, stranger: User) -> dict[str, tuple[Client, str]]:
-    own, partners, strangers, anybody = (Client(headers={"host": "127.0.0.1"}) for _ in range(4))
-    oldest = list(user.results.order_by("pk")[: PAGE + 1])
-    partner = oldest[0].partner
-    assert partner
-    for client, viewer in ((own, user), (partners, partner), (strangers, stranger)):
-        client.force_login(viewer)
-    profile = user.get_absolute_url()
-    return {
-        "history": (own, "/history/"),
-        "history_oldest": (own, f"/history/?before={oldest[-1].pk}"),
-        "history_by_partner": (own, f"/history/?partner={partner.pk}"),
-        "history_none_found": (own, f"/history/?rules=joker&result=abandoned&partner={partner.pk}"),
-        "profile_signed_out": (anybody, profile),
-        "profile_for_partner": (partners, profile),
-        "profile_for_stranger": (strangers, profile),
-    }
-
-
-def _milliseconds(client: Client, address: str) -> float:
-    # SQLite works in this process, whose own time other programs on the machine do not disturb.
-    clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
-    started = clock()
-    response = client.get(address)
-    assert response.status_code == 200, address
-    return 1000 * (clock() - started)
 
 
 def _database_bytes() -> int:

@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: dict[str, Any], say: Say) -> Figures:
     if options["players"] < 8:
         raise CommandError("--players must be 8 or more.")
-    figures = {}
+    figures: Figures = {}
     for prefix, title in (("", "Four players"), ("duel_", "Duels")):
         found = simulate(options["players"], options["games"], options["seed"], duels=bool(prefix))
         say(

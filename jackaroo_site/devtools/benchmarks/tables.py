@@ -23,7 +23,7 @@ from jackaroo_site.devtools.benchmarks import Figures, Say, checkout, positive, 
 from jackaroo_site.devtools.benchmarks.crowd import stage
 from jackaroo_site.devtools.benchmarks.crowd.backstage import Backstage
 from jackaroo_site.devtools.benchmarks.crowd.crowd import Crowd
-from jackaroo_site.devtools.benchmarks.crowd.table import Seating, Tally
+from jackaroo_site.devtools.benchmarks.crowd.table import Seating, Table, Tally
 from jackaroo_site.devtools.cluster.programs import DidNotStart, MissingProgram, Program, free_port, is_listening
 from jackaroo_site.devtools.cluster.whole import ROOT, Cluster, Embedded, Site
 
@@ -126,7 +126,7 @@ class Bench:
         time.sleep(min(SETTLING, self.seconds))
 
     def overload(self, level: str) -> Figures:
-        tables = {}
+        tables: dict[int, Table] = {}
 
         async def come(number: int) -> None:
             await asyncio.sleep(random.uniform(0, CROWD_ARRIVES_IN))

@@ -20,7 +20,7 @@ HERE_FOR = timedelta(seconds=40)  # The club's page asks again every ten.
 RECENT_GAMES, LISTED = 10, 30
 
 
-class Standing(NamedTuple):
+class ClubRow(NamedTuple):
     place: int
     players: list[User]
     wins: int
@@ -86,7 +86,7 @@ def months(club: Club) -> list[date]:
 
 def standings(
     club: Club, everyone: list[Membership], viewer_id: int, month: date | None, *, pairs: bool
-) -> list[Standing]:
+) -> list[ClubRow]:
     """Most wins first, and then fewest losses. With no `month`, for all time."""
     users = {member.user_id: member.user for member in everyone}
     scores = club.scores.filter(month=month) if month else club.scores.all()
@@ -94,13 +94,13 @@ def standings(
     counted = (scores.filter(user__lt=F("partner")) if pairs else scores).values(*keys)
     rows = counted.annotate(wins=Count("pk", filter=Q(won=True)), losses=Count("pk", filter=Q(won=False)))
     beat, lost_to = (Counter[int]() if pairs else _opponents(club, viewer_id, won=won) for won in (True, False))
-    table: list[Standing] = []
+    table: list[ClubRow] = []
     for *ids, wins, losses in rows.order_by("-wins", "losses", *keys).values_list(*keys, "wins", "losses"):
         if all(pk in users for pk in ids):
             is_level = table and (table[-1].wins, table[-1].losses) == (wins, losses)
             between = (beat[ids[0]], lost_to[ids[0]])
             place = table[-1].place if is_level else len(table) + 1
-            table.append(Standing(place, [users[pk] for pk in ids], wins, losses, between if any(between) else None))
+            table.append(ClubRow(place, [users[pk] for pk in ids], wins, losses, between if any(between) else None))
     return table
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from jackaroo_site.views import appearance, errors, home, installing, profile, robots
+from jackaroo_site.views import appearance, errors, home, installing, profile
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -10,8 +10,8 @@ urlpatterns = [
     path("manifest.webmanifest", installing.manifest, name="manifest"),
     path("service-worker.js", installing.service_worker, name="service_worker"),
     path("offline/", installing.offline, name="offline"),
-    path("robots.txt", robots.robots, name="robots"),
-    path("sitemap.xml", robots.sitemap, name="sitemap"),
+    path("robots.txt", home.robots, name="robots"),
+    path("sitemap.xml", home.sitemap, name="sitemap"),
     path("accounts/", include("accounts.auth.urls")),
     path("", include("jackaroo_site.account.urls")),
     path("players/<str:username>/", profile.profile, name="profile"),

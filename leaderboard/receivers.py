@@ -11,7 +11,7 @@ from accounts.models import User
 from games.models import Match
 from games.signals import match_finished
 from leaderboard.models import Conduct, Rating
-from leaderboard.selectors.queue import entrant_of
+from leaderboard.selectors.queue import contender_of
 from leaderboard.services import conduct, listing, queueing, results
 
 
@@ -49,8 +49,8 @@ def recognise_address(email_address: Any, **kwargs: Any) -> None:
 def export(user: User, **kwargs: Any) -> dict[str, Any]:
     ratings = Rating.objects.of(user.pk).select_related("user", "partner").order_by("pk")
     marks = Conduct.objects.filter(user=user).values("marks", "offence", "offended_at", "banned_until", "unlisted")
-    entrant = entrant_of(user.pk)
-    ticket = entrant.ticket if entrant else None
+    contender = contender_of(user.pk)
+    ticket = contender.ticket if contender else None
     return {
         "ratings": [_exported(rating, user) for rating in ratings],
         "ranked_conduct": marks.first(),

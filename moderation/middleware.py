@@ -15,7 +15,7 @@ from accounts.models import User
 from accounts.models.sanction import Sanction
 from accounts.selectors.sanctions import Sanctioned, in_force
 from games.selectors import tables
-from leaderboard.models import Entrant
+from leaderboard.models import Contender
 
 COOKIE = "lockout"
 ALWAYS_OPEN = {
@@ -70,7 +70,7 @@ def _is_playing(request: HttpRequest, user: User) -> bool:
     match = tables.find(request.resolver_match.kwargs.get("code", ""))
     if match and not match.ended_at and match.player_for(user.pk):
         return True
-    return request.method in {"GET", "HEAD"} and Entrant.objects.filter(user=user).exists()
+    return request.method in {"GET", "HEAD"} and Contender.objects.filter(user=user).exists()
 
 
 def is_marked(request: HttpRequest) -> bool:

@@ -194,7 +194,7 @@ class Verb(models.TextChoices):
     EXPORT = "export", pgettext_lazy("log", "Exported the log")
 
 
-class Entry(models.Model):
+class StaffAction(models.Model):
     """One action by staff. It is written once, and only age removes it."""
 
     at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -215,7 +215,7 @@ class Entry(models.Model):
     names = models.TextField(blank=True, editable=False)  # As they were then, folded for searching.
 
     class Meta:
-        verbose_name_plural = "entries"
+        db_table = "moderation_entry"
         default_permissions = ["view"]
 
     def __str__(self) -> str:
@@ -243,7 +243,7 @@ class Entry(models.Model):
 class Party(models.Model):
     """A player whom an action touched though it was not about them: a victim, or someone else at the table."""
 
-    entry = models.ForeignKey(Entry, models.CASCADE, related_name="parties")
+    entry = models.ForeignKey(StaffAction, models.CASCADE, related_name="parties")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     change = models.IntegerField(null=True)  # To their ratings, in all.
 

@@ -25,7 +25,7 @@ from games.models import Match
 from games.signals import about_to_chat, match_finished
 from leaderboard.signals import match_made
 from moderation import middleware
-from moderation.models import Appeal, Case, Entry, Party, PendingEnforcement, QueueAddress, Word
+from moderation.models import Appeal, Case, Party, PendingEnforcement, QueueAddress, StaffAction, Word
 from moderation.selectors.words import any_stops, words_in
 from moderation.services import filing, flags
 
@@ -36,7 +36,7 @@ def keep_cases(guest: User, user: User, **kwargs: Any) -> None:
         _hand_over(case, user)
     guest.cases.update(subject=user)
     guest.reports_made.update(reporter=user)
-    Entry.objects.filter(subject=guest).update(subject=user)
+    StaffAction.objects.filter(subject=guest).update(subject=user)
     Party.objects.filter(user=guest).update(user=user)
     # The account may have sockets open elsewhere. Either receiver may have run first.
     _announce(in_force(guest.pk, Sanction.LOCKOUTS) | in_force(user.pk, Sanction.LOCKOUTS))
@@ -97,7 +97,7 @@ def _hand_over(case: Case, user: User) -> None:
         case.reports.update(case=own)
         case.notes.update(case=own)
         user.cases.filter(pk=own.pk, mailbox="").update(mailbox=case.mailbox)
-        Entry.objects.filter(case_number=case.pk).update(case_number=own.pk)
+        StaffAction.objects.filter(case_number=case.pk).update(case_number=own.pk)
         case.delete()
         filing.weigh(own)
     else:

@@ -142,7 +142,7 @@ class Entry(models.Model):
 class Entrant(models.Model):
     """One person. With no entry they are waiting for the draw or, after it, are a reserve."""
 
-    class Standing(models.TextChoices):
+    class Status(models.TextChoices):
         IN = "in"
         LEFT = "left"  # They may come back.
         REMOVED = "removed"
@@ -150,7 +150,7 @@ class Entrant(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="tournament_places")
     entry = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="entrants")
-    standing = models.CharField(max_length=10, choices=Standing, default=Standing.IN)
+    status = models.CharField(max_length=10, choices=Status, default=Status.IN, db_column="standing")
     checked_in = models.BooleanField(default=False)
     joined_at = models.DateTimeField(default=timezone.now)
 
@@ -162,7 +162,7 @@ class Entrant(models.Model):
 
     @property
     def is_in(self) -> bool:
-        return self.standing == self.Standing.IN and self.user_id is not None
+        return self.status == self.Status.IN and self.user_id is not None
 
 
 class Fixture(models.Model):

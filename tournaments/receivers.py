@@ -32,7 +32,7 @@ def take_result(match: Match, **kwargs: Any) -> None:
 
 @receiver(member_left)
 def leave_clubs_tournaments(club: Club, user: User, **kwargs: Any) -> None:
-    entries.take_out(user, club.tournaments.all(), Entrant.Standing.LEFT)
+    entries.take_out(user, club.tournaments.all(), Entrant.Status.LEFT)
 
 
 @receiver(bar_checked)
@@ -62,7 +62,7 @@ def keep_names_apart(user: User, name: str, **kwargs: Any) -> None:
 @receiver(signals.guest_merging)
 def keep_places(guest: User, user: User, **kwargs: Any) -> None:
     entries.hand_over(guest, user)
-    entries.take_out(user, Tournament.objects.filter(club__in=barring(user.pk)), Entrant.Standing.LEFT)
+    entries.take_out(user, Tournament.objects.filter(club__in=barring(user.pk)), Entrant.Status.LEFT)
 
 
 @receiver(signals.account_deleting)
@@ -80,7 +80,7 @@ def export(user: User, **kwargs: Any) -> dict[str, Any]:
             {
                 "name": str(place.tournament),
                 "entered_at": place.joined_at,
-                "standing": place.standing,
+                "standing": place.status,
                 "won": place.entry_id is not None and place.entry_id == place.tournament.champion_id,
             }
             for place in places

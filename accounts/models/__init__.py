@@ -1,7 +1,6 @@
-from accounts.models.friends import Audience, Block, FriendSettings, Friendship
+from accounts.models.friends import Audience, Block, FriendSettings, Friendship, Lease
 from accounts.models.notification import Notification
 from accounts.models.outbox import OutboxMessage
-from accounts.models.presence import Lease
 from accounts.models.push import PushMute, PushSubscription, Topic
 from accounts.models.sanction import Sanction, SanctionedEmail
 from accounts.models.user import User

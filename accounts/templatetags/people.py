@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from accounts import avatars
 from accounts.addresses import destination, with_next
 from accounts.models import User
+from accounts.selectors.notifications import unread_count
 
 register = template.Library()
 
@@ -29,3 +30,8 @@ def qr_code(link: str) -> SafeString:
 def come_back(request: HttpRequest) -> str:
     """The query that brings someone back to this page, or to where they were going, after signing in."""
     return with_next("", destination(request))
+
+
+@register.filter
+def unread(user: User) -> int:
+    return unread_count(user.pk)

@@ -15,8 +15,7 @@ from accounts.addresses import address_hash, next_page
 from accounts.models import User
 from accounts.refusals import NotAllowed, is_by_htmx, is_by_script
 from accounts.selectors.blocks import blocked_users
-from accounts.selectors.friends import Relationship, relationships
-from accounts.selectors.search import find_players
+from accounts.selectors.friends import Relationship, find_players, relationships
 from accounts.services.friends import settings_of
 from accounts.text import one_line
 from games.forms.new_game import NewGameForm

@@ -17,7 +17,7 @@ from games.models import Match, Process, Sweep
 from games.services import capacity
 from games.services.heartbeat import MOVE_BUCKETS
 from jackaroo_site.operations import health
-from leaderboard.models import Entrant, Rating, Stake
+from leaderboard.models import Contender, Rating, Stake
 
 LATE = timedelta(seconds=2)  # The sweep may take a second to find a turn, and a bot must think.
 
@@ -68,7 +68,7 @@ def _load() -> Iterator[Metric]:
 
 
 def _ranked_queue() -> Iterator[Metric]:
-    searching = Entrant.objects.filter(ticket__isnull=False, ticket__invited=None)
+    searching = Contender.objects.filter(ticket__isnull=False, ticket__invited=None)
     queue = searching.aggregate(players=Count("pk"), since=Min("ticket__since"))
     longest = (timezone.now() - queue["since"]).total_seconds() if queue["since"] else 0
     waited = Stake.objects.filter(match__ended_at=None, rating__kind=Rating.Kind.PLAYER).aggregate(mean=Avg("waited"))

@@ -7,9 +7,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries it inside the package; a checkout keeps it beside.
-DEPLOY = _PACKAGE / "deploy" if (_PACKAGE / "deploy").is_dir() else _PACKAGE.parent / "deploy"
+DEPLOY = Path(__file__).resolve().parents[2] / "deploy"
 
 
 def write_private(path: Path, text: str) -> Path:

@@ -53,8 +53,7 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"  # templates/django/fo
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        # A wheel carries the templates inside the package; a checkout keeps them beside it.
-        "DIRS": [(SITE_DIR if (SITE_DIR / "templates").is_dir() else SITE_DIR.parent) / "templates"],
+        "DIRS": [SITE_DIR.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [

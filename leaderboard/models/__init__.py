@@ -1,11 +1,11 @@
 from leaderboard.models.conduct import Conduct, FormerConduct
 from leaderboard.models.ledger import RatingChange, Stake
-from leaderboard.models.queue import Entrant, Matchmaker, ReadyCheck, Ticket
+from leaderboard.models.queue import Contender, Matchmaker, ReadyCheck, Ticket
 from leaderboard.models.rating import Rating, Season, Standing
 
 __all__ = [
     "Conduct",
-    "Entrant",
+    "Contender",
     "FormerConduct",
     "Matchmaker",
     "Rating",

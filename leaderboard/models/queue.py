@@ -61,11 +61,11 @@ class Ticket(models.Model):
         return [self.rule_set] * self.for_four + [DUELS[self.rule_set].game] * self.for_duel
 
 
-class Entrant(models.Model):
+class Contender(models.Model):
     """A player who is in the queue or in a ranked match. The key is the user, so nobody is ever in two."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
-    ticket = models.ForeignKey(Ticket, models.CASCADE, null=True, blank=True, related_name="entrants")
+    ticket = models.ForeignKey(Ticket, models.CASCADE, null=True, blank=True, related_name="contenders")
     match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="+")
     rating = models.IntegerField()
     duel_rating = models.IntegerField(default=elo.START, db_default=elo.START)
@@ -80,6 +80,7 @@ class Entrant(models.Model):
     accepted = models.BooleanField(default=False)
 
     class Meta:
+        db_table = "leaderboard_entrant"
         constraints = [
             models.CheckConstraint(
                 condition=Q(ticket=None, match__isnull=False) | Q(ticket__isnull=False, match=None),
@@ -88,7 +89,7 @@ class Entrant(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Entrant {self.pk}"
+        return f"Contender {self.pk}"
 
     @property
     def is_present(self) -> bool:

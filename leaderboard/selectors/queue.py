@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.models import Block
 from games.models import Match
 from leaderboard import pairing, timing
-from leaderboard.models import Entrant, Rating, Stake, Ticket
+from leaderboard.models import Contender, Rating, Stake, Ticket
 
 USUAL_PERIOD = timedelta(days=28)
 FEWEST_SAMPLED, MOST_SAMPLED = 20, 2000  # Matches.
@@ -29,13 +29,13 @@ def group_of(user_id: int) -> str:
     return f"queue.{user_id}"
 
 
-def entrant_of(user_id: int) -> Entrant | None:
-    return Entrant.objects.select_related("ticket__ready_check", "match").filter(user_id=user_id).first()
+def contender_of(user_id: int) -> Contender | None:
+    return Contender.objects.select_related("ticket__ready_check", "match").filter(user_id=user_id).first()
 
 
-def searching() -> QuerySet[Entrant]:
+def searching() -> QuerySet[Contender]:
     heard = timezone.now() - timing.SILENCE
-    return Entrant.objects.filter(ticket__isnull=False, ticket__invited=None, connected=True, seen_at__gt=heard)
+    return Contender.objects.filter(ticket__isnull=False, ticket__invited=None, connected=True, seen_at__gt=heard)
 
 
 def searching_counts() -> dict[str, int]:
@@ -82,37 +82,37 @@ def search_counts_from(user_id: int, rule_set: str) -> datetime:
     return last.match.created_at - timedelta(seconds=last.waited)
 
 
-def seekers(entrants: Collection[Entrant]) -> dict[int, pairing.Seeker]:
+def seekers(contenders: Collection[Contender]) -> dict[int, pairing.Seeker]:
     """By user id, with their blocks. One query."""
     blocked = defaultdict(list)
-    queuing = Entrant.objects.filter(match=None).values("user")
+    queuing = Contender.objects.filter(match=None).values("user")
     blocks = Block.objects.filter(blocker__in=queuing).order_by("-created_at", "-pk")
     for blocker_id, blocked_id in blocks.values_list("blocker", "blocked"):
         blocked[blocker_id].append(blocked_id)
     latest = pairing.BLOCKS_AGAINST_OPPONENTS
     return {
         one.pk: pairing.Seeker(one.pk, one.rating, frozenset(blocked[one.pk]), frozenset(blocked[one.pk][:latest]))
-        for one in entrants
+        for one in contenders
     }
 
 
-def state(entrant: Entrant | None) -> dict[str, Any]:
+def state(contender: Contender | None) -> dict[str, Any]:
     """The socket's whole message. A ready check names nobody, so there is nobody to dodge."""
-    if entrant is None:
+    if contender is None:
         return {"phase": "idle"}
-    if entrant.match:
-        return _match_state(entrant, entrant.match)
-    assert entrant.ticket
-    return _ticket_state(entrant, entrant.ticket)
+    if contender.match:
+        return _match_state(contender, contender.match)
+    assert contender.ticket
+    return _ticket_state(contender, contender.ticket)
 
 
-def _match_state(entrant: Entrant, match: Match) -> dict[str, Any]:
+def _match_state(contender: Contender, match: Match) -> dict[str, Any]:
     found = {"phase": "playing", "url": match.get_absolute_url(), "starting": match.is_starting}
-    has_left = match.players.filter(user_id=entrant.pk).exclude(abandoned="").exists()
+    has_left = match.players.filter(user_id=contender.pk).exclude(abandoned="").exists()
     return found | {"forfeited": True} if has_left else found
 
 
-def _ticket_state(entrant: Entrant, ticket: Ticket) -> dict[str, Any]:
+def _ticket_state(contender: Contender, ticket: Ticket) -> dict[str, Any]:
     now = timezone.now()
     waited = (now - ticket.since).total_seconds()
     found: dict[str, Any] = {
@@ -129,7 +129,7 @@ def _ticket_state(entrant: Entrant, ticket: Ticket) -> dict[str, Any]:
             "left": max(0, (check.deadline - now).total_seconds()),
             "total": timing.READY_CHECK.total_seconds(),
             "players": check.players,
-            "ready": Entrant.objects.filter(ticket__ready_check=check, accepted=True).count(),
-            "accepted": entrant.accepted,
+            "ready": Contender.objects.filter(ticket__ready_check=check, accepted=True).count(),
+            "accepted": contender.accepted,
         }
     return found

@@ -11,7 +11,7 @@ from games.engine import DUELS, RULE_SETS
 from games.models import Sweep
 from games.services import outages
 from leaderboard import pairing, timing
-from leaderboard.models import Entrant, Matchmaker, ReadyCheck, Ticket
+from leaderboard.models import Contender, Matchmaker, ReadyCheck, Ticket
 from leaderboard.selectors.queue import seekers
 from leaderboard.services import queueing
 
@@ -50,14 +50,14 @@ def _forgive(now: datetime) -> None:
     """The site was down. Every check begins again, and every page has time to come back."""
     ReadyCheck.objects.filter(excused=False).update(excused=True, deadline=now + timing.READY_CHECK)
     silent = now - timing.SILENCE
-    Entrant.objects.filter(Q(connected=False) | Q(seen_at__lt=silent), match=None).update(
+    Contender.objects.filter(Q(connected=False) | Q(seen_at__lt=silent), match=None).update(
         connected=True, seen_at=silent
     )
 
 
 def _clear_away(now: datetime) -> None:
     closed = Q(connected=False, seen_at__lt=now - timing.PAGE_GRACE)
-    gone = Entrant.objects.filter(closed | Q(seen_at__lt=now - timing.SERVER_GRACE), match=None)
+    gone = Contender.objects.filter(closed | Q(seen_at__lt=now - timing.SERVER_GRACE), match=None)
     # An invitation needs no page: on a phone, its sender leaves the browser to tell the friend.
     leavers = dict(gone.filter(ticket__ready_check=None, ticket__invited=None).values_list("pk", "ticket"))
     for ticket in Ticket.objects.filter(pk__in=leavers.values()):
@@ -68,19 +68,19 @@ def _clear_away(now: datetime) -> None:
 
 def _parties(now: datetime) -> dict[str, list[pairing.Party]]:
     """By game, the tickets whose holders all have a page open."""
-    waiting = Entrant.objects.filter(ticket__isnull=False, ticket__invited=None, ticket__ready_check=None)
-    entrants = list(waiting.select_related("ticket"))
-    if len(entrants) < 2:
+    waiting = Contender.objects.filter(ticket__isnull=False, ticket__invited=None, ticket__ready_check=None)
+    contenders = list(waiting.select_related("ticket"))
+    if len(contenders) < 2:
         return {}
-    seeker, holders, parties = seekers(entrants), defaultdict(list), defaultdict(list)
-    for entrant in entrants:
-        holders[entrant.ticket].append(entrant)
+    seeker, holders, parties = seekers(contenders), defaultdict(list), defaultdict(list)
+    for contender in contenders:
+        holders[contender.ticket].append(contender)
     for ticket, held_by in holders.items():
         assert ticket
-        team = tuple(seeker[entrant.pk] for entrant in held_by)
+        team = tuple(seeker[contender.pk] for contender in held_by)
         if team[0].id in team[-1].blocked or team[-1].id in team[0].blocked:
             queueing.cancel_ticket(ticket, "partner_left")
-        elif all(entrant.is_present for entrant in held_by):
+        elif all(contender.is_present for contender in held_by):
             in_a_duel = (team[0]._replace(rating=held_by[0].duel_rating),)
             for game in ticket.games:
                 waited = (now - ticket.since).total_seconds()

@@ -21,10 +21,10 @@ from accounts.services.notifications import notify, withdraw
 from accounts.sockets.publishing import publish_on_commit
 from games.engine import DUELS
 from leaderboard import notices, pairing, timing
-from leaderboard.models import Conduct, Entrant, Matchmaker, ReadyCheck, Ticket
+from leaderboard.models import Conduct, Contender, Matchmaker, ReadyCheck, Ticket
 from leaderboard.selectors import admission
 from leaderboard.selectors.careers import own_ratings
-from leaderboard.selectors.queue import entrant_of, group_of, search_counts_from, seekers, state
+from leaderboard.selectors.queue import contender_of, group_of, search_counts_from, seekers, state
 from leaderboard.services import conduct, stakes
 from leaderboard.signals import match_made
 
@@ -57,7 +57,7 @@ def invite(user: User, friend: User, rule_set: str, *, address: str = "") -> Tic
     """Two who invite each other are one pair, in the game of whoever was first."""
     Matchmaker.objects.lock()
     held = _make_way(user)
-    theirs = Ticket.objects.filter(entrants__user=friend).first()
+    theirs = Ticket.objects.filter(contenders__user=friend).first()
     if theirs and theirs.invited_id == user.pk:
         return _join_inviter(user, theirs.pk, address)
     if held and held.rule_set == rule_set and (held == theirs or held.invited_id == friend.pk):
@@ -91,13 +91,13 @@ def _join_inviter(user: User, ticket_id: int, address: str) -> Ticket:
     if held and held.pk == ticket_id:
         return held
     ticket = Ticket.objects.filter(pk=ticket_id, invited=user).first()
-    if ticket is None or not are_friends(user.pk, (inviter := ticket.entrants.get()).pk):
+    if ticket is None or not are_friends(user.pk, (inviter := ticket.contenders.get()).pk):
         raise InvitationGone
     _give_up(held, user)
     since = max(search_counts_from(pk, ticket.rule_set) for pk in (user.pk, inviter.pk))
     ticket.invited, ticket.since = None, min(since, timezone.now() - ticket.kept)
     ticket.save()
-    ticket.entrants.filter(connected=False).update(seen_at=timezone.now())  # Their time to come back starts now.
+    ticket.contenders.filter(connected=False).update(seen_at=timezone.now())  # Their time to come back starts now.
     withdraw(notices.INVITED, str(ticket.pk))
     announce([inviter.pk])
     return _enter(user, ticket, address)
@@ -114,31 +114,31 @@ def decline_invitation(user: User, ticket_id: int) -> None:
 def leave(user_id: int) -> None:
     """The player's own choice. Once they have been asked whether they are ready, it is dodging."""
     Matchmaker.objects.lock()
-    entrant = entrant_of(user_id)
-    if entrant and entrant.ticket:
-        if entrant.ticket.ready_check_id and entrant.asked:
-            conduct.mark(entrant.user, Conduct.Offence.DODGED)
-        cancel_ticket(entrant.ticket, "partner_left", knowing=[user_id])
+    contender = contender_of(user_id)
+    if contender and contender.ticket:
+        if contender.ticket.ready_check_id and contender.asked:
+            conduct.mark(contender.user, Conduct.Offence.DODGED)
+        cancel_ticket(contender.ticket, "partner_left", knowing=[user_id])
 
 
 @transaction.atomic
 def drop(user: User) -> None:
     """Take a player out of the queue, a ready check and any invitation, with no mark. Strangers keep their place."""
     Matchmaker.objects.lock()
-    entrant = entrant_of(user.pk)
-    _give_up(entrant.ticket if entrant else None, user)
+    contender = contender_of(user.pk)
+    _give_up(contender.ticket if contender else None, user)
     decline_invitations([user.pk])
 
 
 def _make_way(user: User) -> Ticket | None:
     """Refuse whoever cannot start a search, and give the ticket that they already hold."""
     admission.check(user)
-    entrant = entrant_of(user.pk)
-    if entrant and entrant.match_id:
+    contender = contender_of(user.pk)
+    if contender and contender.match_id:
         raise Refusal(_("Your ranked match is still being played. You can queue again when it ends."))
-    if entrant and entrant.ticket and entrant.ticket.ready_check_id:
+    if contender and contender.ticket and contender.ticket.ready_check_id:
         raise Refusal(_("A match has been found for you. Answer that first."))
-    return entrant.ticket if entrant else None
+    return contender.ticket if contender else None
 
 
 def _spend(user: User) -> None:
@@ -153,7 +153,9 @@ def _give_up(ticket: Ticket | None, user: User) -> None:
 
 def _enter(user: User, ticket: Ticket, address: str) -> Ticket:
     of_four, of_duels = own_ratings(user, [ticket.rule_set, DUELS[ticket.rule_set].game]).values()
-    Entrant.objects.create(user=user, ticket=ticket, rating=of_four.value, duel_rating=of_duels.value, address=address)
+    Contender.objects.create(
+        user=user, ticket=ticket, rating=of_four.value, duel_rating=of_duels.value, address=address
+    )
     announce([user.pk])
     return ticket
 
@@ -171,7 +173,7 @@ def cancel_ticket(ticket: Ticket, why: str = "", *, knowing: Collection[int] = (
     """Remove a ticket, and tell its holders `why` (a key of `wording.DROPS`), but for those `knowing` already."""
     if ticket.ready_check_id:
         call_off(ticket.ready_check_id)
-    holders = list(ticket.entrants.select_related("user"))
+    holders = list(ticket.contenders.select_related("user"))
     if ticket.invited_id:
         withdraw(notices.INVITED, str(ticket.pk))
     ticket.delete()
@@ -189,7 +191,7 @@ def send_invitation(ticket: Ticket, inviter: User, friend: User) -> None:
 def invite_again(ticket: Ticket, *, ready: User, missing: User) -> None:
     """Set a pair's place aside until the one who missed a ready check says that they are back."""
     now = timezone.now()
-    ticket.entrants.filter(user=missing).delete()
+    ticket.contenders.filter(user=missing).delete()
     Ticket.objects.filter(pk=ticket.pk).update(invited=missing, kept=now - ticket.since, since=now)
     send_invitation(ticket, ready, missing)
     announce([ready.pk, missing.pk])
@@ -203,31 +205,31 @@ def decline_invitations(user_ids: Collection[int]) -> None:
 
 def call_off(check_id: int) -> None:
     """Its tickets search again, with the wait that they had."""
-    entrants = Entrant.objects.filter(ticket__ready_check=check_id)
-    announce(entrants.values_list("pk", flat=True))
-    entrants.update(seat=None, asked=False, accepted=False)
+    contenders = Contender.objects.filter(ticket__ready_check=check_id)
+    announce(contenders.values_list("pk", flat=True))
+    contenders.update(seat=None, asked=False, accepted=False)
     ReadyCheck.objects.filter(pk=check_id).delete()
 
 
 def keep_place(user_id: int) -> dict[str, Any]:
     """Vouch for the player, and give what their page should show."""
-    entrant = entrant_of(user_id)
-    if entrant and entrant.ticket:
-        asked = entrant.ticket.ready_check_id is not None
-        Entrant.objects.filter(pk=user_id).update(connected=True, seen_at=timezone.now(), asked=asked)
-    return state(entrant)
+    contender = contender_of(user_id)
+    if contender and contender.ticket:
+        asked = contender.ticket.ready_check_id is not None
+        Contender.objects.filter(pk=user_id).update(connected=True, seen_at=timezone.now(), asked=asked)
+    return state(contender)
 
 
 def depart(user_id: int) -> None:
     """A page has closed. If the player has another, its next heartbeat puts this right."""
-    Entrant.objects.filter(pk=user_id, match=None).update(connected=False, seen_at=timezone.now())
+    Contender.objects.filter(pk=user_id, match=None).update(connected=False, seen_at=timezone.now())
 
 
 def start_ready_check(table: pairing.Table) -> None:
     check = ReadyCheck.objects.create(players=len(table.seats), deadline=timezone.now() + timing.READY_CHECK)
     Ticket.objects.filter(pk__in=[party.id for party in table.parties]).update(ready_check=check)
     for seat, seeker in enumerate(table.seats):
-        Entrant.objects.filter(pk=seeker.id).update(seat=seat, asked=False, accepted=False)
+        Contender.objects.filter(pk=seeker.id).update(seat=seat, asked=False, accepted=False)
     announce(seeker.id for seeker in table.seats)
 
 
@@ -235,13 +237,13 @@ def start_ready_check(table: pairing.Table) -> None:
 def accept_ready_check(user_id: int, check_id: int) -> None:
     """An answer counts until the check has been closed. One to a check that is over changes nothing."""
     Matchmaker.objects.lock()
-    if not Entrant.objects.filter(pk=user_id, ticket__ready_check=check_id).update(accepted=True, asked=True):
+    if not Contender.objects.filter(pk=user_id, ticket__ready_check=check_id).update(accepted=True, asked=True):
         return
-    entrants = _entrants(check_id)
-    if not all(entrant.accepted for entrant in entrants):
-        announce(entrant.pk for entrant in entrants)
-    elif len(entrants) == ReadyCheck.objects.get(pk=check_id).players and _are_still_willing(entrants):
-        _start(entrants)
+    contenders = _contenders(check_id)
+    if not all(contender.accepted for contender in contenders):
+        announce(contender.pk for contender in contenders)
+    elif len(contenders) == ReadyCheck.objects.get(pk=check_id).players and _are_still_willing(contenders):
+        _start(contenders)
         ReadyCheck.objects.filter(pk=check_id).delete()
     else:
         call_off(check_id)
@@ -249,49 +251,51 @@ def accept_ready_check(user_id: int, check_id: int) -> None:
 
 def expire_ready_check(check: ReadyCheck) -> None:
     """Missing it earns a mark only if the question was sent, and the site could still hear somebody at that table."""
-    entrants = _entrants(check.pk)
+    contenders = _contenders(check.pk)
     call_off(check.pk)
-    if check.excused or not any(entrant.is_present for entrant in entrants):
+    if check.excused or not any(contender.is_present for contender in contenders):
         return
-    late = [entrant for entrant in entrants if not entrant.accepted]
-    for entrant in late:
-        if entrant.asked:
-            conduct.mark(entrant.user, Conduct.Offence.DODGED)
-    for ticket in Ticket.objects.filter(pk__in={entrant.ticket_id for entrant in late}):
-        ready = [entrant.user for entrant in entrants if entrant.ticket_id == ticket.pk and entrant.accepted]
-        missing = next(entrant.user for entrant in late if entrant.ticket_id == ticket.pk)
+    late = [contender for contender in contenders if not contender.accepted]
+    for contender in late:
+        if contender.asked:
+            conduct.mark(contender.user, Conduct.Offence.DODGED)
+    for ticket in Ticket.objects.filter(pk__in={contender.ticket_id for contender in late}):
+        ready = [contender.user for contender in contenders if contender.ticket_id == ticket.pk and contender.accepted]
+        missing = next(contender.user for contender in late if contender.ticket_id == ticket.pk)
         if not ready:
-            cancel_ticket(ticket, "unready", knowing=[entrant.pk for entrant in late if entrant.asked])
+            cancel_ticket(ticket, "unready", knowing=[contender.pk for contender in late if contender.asked])
         elif admission.is_admitted(missing):
             invite_again(ticket, ready=ready[0], missing=missing)
         else:
             cancel_ticket(ticket, "partner_unready", knowing=[missing.pk])
 
 
-def _entrants(check_id: int) -> list[Entrant]:
-    return list(Entrant.objects.filter(ticket__ready_check=check_id).select_related("user", "ticket").order_by("seat"))
+def _contenders(check_id: int) -> list[Contender]:
+    return list(
+        Contender.objects.filter(ticket__ready_check=check_id).select_related("user", "ticket").order_by("seat")
+    )
 
 
-def _are_still_willing(entrants: list[Entrant]) -> bool:
+def _are_still_willing(contenders: list[Contender]) -> bool:
     """One of them may have blocked another since they were paired."""
-    seats = tuple(seekers(entrants).values())
+    seats = tuple(seekers(contenders).values())
     return pairing.respects_blocks((seats[0::2], seats[1::2]))
 
 
-def _start(entrants: list[Entrant]) -> None:
-    held = [entrant.ticket for entrant in entrants if entrant.ticket]
+def _start(contenders: list[Contender]) -> None:
+    held = [contender.ticket for contender in contenders if contender.ticket]
     pairs = [team for team, (one, partner) in enumerate(zip(held, held[2:], strict=False)) if one == partner]
     now = timezone.now()
     match = stakes.start_match(
-        [entrant.user for entrant in entrants],
-        DUELS[held[0].rule_set].game if len(entrants) == 2 else held[0].rule_set,
+        [contender.user for contender in contenders],
+        DUELS[held[0].rule_set].game if len(contenders) == 2 else held[0].rule_set,
         pairs=pairs,
         waits=[(now - ticket.since).total_seconds() for ticket in held],
     )
-    user_ids = [entrant.pk for entrant in entrants]
-    Entrant.objects.filter(pk__in=user_ids).update(ticket=None, match=match, address="")
+    user_ids = [contender.pk for contender in contenders]
+    Contender.objects.filter(pk__in=user_ids).update(ticket=None, match=match, address="")
     Ticket.objects.filter(pk__in=[ticket.pk for ticket in held]).delete()
     decline_invitations(user_ids)
-    addresses = {entrant.pk: entrant.address for entrant in entrants}
+    addresses = {contender.pk: contender.address for contender in contenders}
     match_made.send(Ticket, match=match, addresses=addresses)
     announce(user_ids)

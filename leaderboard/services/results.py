@@ -5,7 +5,7 @@ from datetime import datetime
 from games import engine
 from games.models import Match, Player
 from leaderboard import elo, quarters, timing
-from leaderboard.models import Conduct, Entrant, Rating, RatingChange, Stake, Standing
+from leaderboard.models import Conduct, Contender, Rating, RatingChange, Stake, Standing
 from leaderboard.services import conduct, listing
 
 MOST_RELIEFS = 3  # In `timing.RELIEF_PERIOD`.
@@ -15,7 +15,7 @@ def settle(match: Match) -> None:
     if match.winner is not None:
         _rate(match)
     _judge_conduct(match)
-    Entrant.objects.filter(match=match).delete()
+    Contender.objects.filter(match=match).delete()
 
 
 def _rate(match: Match) -> None:

@@ -21,7 +21,7 @@ from games.models import Match
 from games.selectors import tables
 from games.services import capacity, seating
 from leaderboard.forms import SearchForm
-from leaderboard.models import Entrant, Ticket
+from leaderboard.models import Contender, Ticket
 from leaderboard.selectors import admission, careers, queue
 from leaderboard.services import queueing
 from leaderboard.wording import site_time
@@ -39,16 +39,16 @@ def ranked(request: HttpRequest) -> HttpResponse:
     context["clock"] = site_time()
     context |= {"busiest": queue.busiest_hours(), "everyone_searching": queue.searching().count()}
     if isinstance(user := request.user, User) and not user.is_guest:
-        entrant = queue.entrant_of(user.pk)
+        contender = queue.contender_of(user.pk)
         context |= {"viewer": user, "holds_place": True, "entries": careers.recent_entries(user)}
-        context |= _taking_part(entrant) if entrant else _choosing(request, user)
+        context |= _taking_part(contender) if contender else _choosing(request, user)
     return render(request, "leaderboard/ranked.html", context)
 
 
-def _taking_part(entrant: Entrant) -> dict[str, Any]:
-    holders = entrant.ticket.entrants.select_related("user") if entrant.ticket else []
-    partner = next((holder.user for holder in holders if holder != entrant), None)
-    return {"entrant": entrant, "ticket": entrant.ticket, "partner": partner, "state": queue.state(entrant)}
+def _taking_part(contender: Contender) -> dict[str, Any]:
+    holders = contender.ticket.contenders.select_related("user") if contender.ticket else []
+    partner = next((holder.user for holder in holders if holder != contender), None)
+    return {"contender": contender, "ticket": contender.ticket, "partner": partner, "state": queue.state(contender)}
 
 
 def _choosing(request: HttpRequest, user: User) -> dict[str, Any]:
@@ -123,11 +123,11 @@ def leave(request: UserRequest) -> HttpResponse:
 @_button
 def play_bots_meanwhile(request: UserRequest) -> HttpResponse:
     """The game that they broke off to look at the queue, if there is one."""
-    entrant = queue.entrant_of(request.user.pk)
-    if not (entrant and entrant.ticket):
+    contender = queue.contender_of(request.user.pk)
+    if not (contender and contender.ticket):
         return redirect("ranked")
-    rules = engine.GAMES[entrant.ticket.games[-1]]
-    begun = tables.in_progress(request.user).filter(kind=Match.Kind.BOTS, created_at__gte=entrant.ticket.since)
+    rules = engine.GAMES[contender.ticket.games[-1]]
+    begun = tables.in_progress(request.user).filter(kind=Match.Kind.BOTS, created_at__gte=contender.ticket.since)
     if match := begun.first():
         return redirect(match)
     capacity.check()

@@ -16,7 +16,7 @@ from accounts.addresses import next_page
 from accounts.refusals import Refusal
 from moderation.admin.admin_site import site
 from moderation.admin.sections import Section, staff
-from moderation.models import Entry, Verb
+from moderation.models import StaffAction, Verb
 from moderation.selectors.log import entries_for, matching
 from moderation.services import log, undoing
 
@@ -25,19 +25,19 @@ TRAIL = ("players", "tables", "before", "after")
 MOST_EXPORTED = 20_000
 
 
-@admin.register(Entry, site=site)
-class Log(Section[Entry]):
+@admin.register(StaffAction, site=site)
+class Log(Section[StaffAction]):
     """A list only: it has no page that could edit or delete, for a superuser either."""
 
     slug, title, place = "log", gettext_lazy("Action log"), 8
     player_path = "subject__"
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[StaffAction]:
         return entries_for(staff(request))
 
     def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Entry], search_term: str
-    ) -> tuple[QuerySet[Entry], bool]:
+        self, request: HttpRequest, queryset: QuerySet[StaffAction], search_term: str
+    ) -> tuple[QuerySet[StaffAction], bool]:
         return queryset.filter(matching(search_term)) if names.fold(search_term) else queryset, False
 
     def get_urls(self) -> list[URLPattern]:
@@ -73,7 +73,7 @@ class Log(Section[Entry]):
         return response
 
 
-def _trail(entry: Entry) -> list[str]:
+def _trail(entry: StaffAction) -> list[str]:
     players = (f"{party.user or '?'} {party.change or 0:+d}" for party in entry.parties.all())
     values = (entry.trail.get(when) for when in ("before", "after"))
     tables = " ".join(map(str, entry.trail.get("matches", [])))

@@ -5,13 +5,13 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from accounts.models import User
 from accounts.names import fold
 from accounts.text import one_line, plain
-from moderation.models import Case, Entry, Party, Verb
+from moderation.models import Case, Party, StaffAction, Verb
 from moderation.selectors.permissions import within_sight
 
 
-def entries_for(actor: User) -> QuerySet[Entry]:
+def entries_for(actor: User) -> QuerySet[StaffAction]:
     """The newest first, with all that a row shows."""
-    visible = Entry.objects.filter(within_sight(actor) | Q(verb=Verb.APPOINT))
+    visible = StaffAction.objects.filter(within_sight(actor) | Q(verb=Verb.APPOINT))
     visible = visible.annotate(has_case=Exists(Case.objects.filter(pk=OuterRef("case_number"))))
     parties = Prefetch("parties", Party.objects.select_related("user"))
     return visible.select_related("subject", "undone_by").prefetch_related(parties).order_by("-pk")

@@ -9,7 +9,7 @@ from accounts.refusals import BadMessage, Refusal
 from accounts.services.notifications import notify, withdraw
 from accounts.text import one_line
 from moderation import news
-from moderation.models import Case, Entry, Note, Verb
+from moderation.models import Case, Note, StaffAction, Verb
 from moderation.selectors.permissions import check_power
 from moderation.services import filing, log
 
@@ -102,7 +102,7 @@ def close(actor: User | None, case_id: int) -> None:
 
 def has_action(case: Case) -> bool:
     """Not counting what has since been undone or lifted."""
-    return Entry.objects.filter(
+    return StaffAction.objects.filter(
         case_number=case.pk, verb__in=ACTIONS, undone_by=None, sanction__lifted_at=None
     ).exists()
 

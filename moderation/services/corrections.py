@@ -14,7 +14,7 @@ from accounts.refusals import NotAllowed, Refusal
 from games.models import Match
 from leaderboard import models as ladder
 from leaderboard.services import corrections
-from moderation.models import Case, Entry, Verb
+from moderation.models import Case, StaffAction, Verb
 from moderation.selectors.permissions import check_power, check_table
 from moderation.services import cases, log
 
@@ -50,7 +50,7 @@ def refund_victims(actor: User, case_id: int) -> None:
 
 
 @transaction.atomic
-def undo(actor: User, entry: Entry) -> None:
+def undo(actor: User, entry: StaffAction) -> None:
     """Put back the results that this entry's void or refund reversed."""
     check_power(actor, "moderation.correct_ratings", entry.subject)
     case = Case.objects.filter(pk=entry.case_number).first() if entry.case_number else None
@@ -80,7 +80,7 @@ def changes_in(lines: Iterable[ladder.RatingChange]) -> dict[int, int]:
 
 
 def _record(
-    actor: User, verb: Verb, lines: list[ladder.RatingChange], case: Case | None, undoes: Entry | None = None
+    actor: User, verb: Verb, lines: list[ladder.RatingChange], case: Case | None, undoes: StaffAction | None = None
 ) -> None:
     log.record(
         actor,

@@ -4,7 +4,7 @@ from typing import Any
 from accounts.models import Sanction, User
 from accounts.names import fold
 from accounts.text import in_every_language
-from moderation.models import Case, Entry, Party, Verb
+from moderation.models import Case, Party, StaffAction, Verb
 
 
 def record(
@@ -16,17 +16,17 @@ def record(
     case: Case | None = None,
     sanction: Sanction | None = None,
     parties: Mapping[int, int | None] | None = None,
-    undoes: Entry | None = None,
+    undoes: StaffAction | None = None,
     **trail: Any,
 ) -> None:
     """Called inside the action's own transaction, so that neither happens without the other.
 
-    `parties` gives the change to each one's ratings, by user id. `Entry.trail` lists what `trail` may be.
+    `parties` gives the change to each one's ratings, by user id. `StaffAction.trail` lists what `trail` may be.
     """
     subject = case.subject if case else subject
     subject_name = subject.name if subject else case.subject_name if case else ""
     old_name = (trail.get("before") or {}).get("name", "")
-    entry = Entry.objects.create(
+    entry = StaffAction.objects.create(
         verb=verb,
         actor=actor,
         actor_name=actor.name if actor else "",

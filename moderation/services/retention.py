@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.services import sanctions
 from leaderboard.models import FormerConduct
 from leaderboard.services import conduct
-from moderation.models import Case, Entry, QueueAddress
+from moderation.models import Case, QueueAddress, StaffAction
 
 CASES = timedelta(days=180)  # From when a case is closed or, if it never is, from its last report.
 LOG = timedelta(days=730)
@@ -18,7 +18,7 @@ def forget_old() -> None:
     now = timezone.now()
     Case.objects.filter(closed_at__lt=now - CASES).delete()
     Case.objects.filter(closed_at=None, opened_at__lt=now - CASES).exclude(reports__made_at__gte=now - CASES).delete()
-    Entry.objects.filter(at__lt=now - LOG).delete()
+    StaffAction.objects.filter(at__lt=now - LOG).delete()
     QueueAddress.objects.filter(at__lt=now - ADDRESSES).delete()
     sanctions.forget_old()
     conduct.forget_faded()

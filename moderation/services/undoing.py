@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.refusals import Refusal
-from moderation.models import Entry, Notice, Verb, Word
+from moderation.models import Notice, StaffAction, Verb, Word
 from moderation.selectors.permissions import check_power
 from moderation.services import corrections, log
 
@@ -21,7 +21,7 @@ VERBS: dict[type[Word | Notice], tuple[Verb, Verb]] = {
 
 @transaction.atomic
 def undo(actor: User, entry_id: int) -> None:
-    entry = Entry.objects.select_for_update().get(pk=entry_id)
+    entry = StaffAction.objects.select_for_update().get(pk=entry_id)
     if not entry.can_be_undone:
         raise Refusal(_("That has been undone already, or cannot be."))
     if "row" in entry.trail:
@@ -47,13 +47,15 @@ def stored(row: Word | Notice) -> Word | Notice | None:
     return type(row).objects.select_for_update().filter(pk=row.pk).first() if row.pk else None
 
 
-def record_change(actor: User, row: Word | Notice, before: Values, after: Values, undoes: Entry | None = None) -> None:
+def record_change(
+    actor: User, row: Word | Notice, before: Values, after: Values, undoes: StaffAction | None = None
+) -> None:
     saving, removing = VERBS[type(row)]
     text = describe(after or before)
     log.record(actor, saving if after else removing, text, undoes=undoes, row=row.pk, before=before, after=after)
 
 
-def _put_back(actor: User, entry: Entry) -> None:
+def _put_back(actor: User, entry: StaffAction) -> None:
     model = next(model for model, verbs in VERBS.items() if entry.verb in verbs)
     check_power(actor, f"moderation.change_{model._meta.model_name}")
     before, after = entry.trail["before"], entry.trail["after"]

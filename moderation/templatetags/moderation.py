@@ -14,7 +14,7 @@ from accounts.selectors.sanctions import time_left
 from games.models import Match
 from games.phrases import EMOJI, PHRASES
 from leaderboard.wording import moment, until
-from moderation.models import REPORTABLE, Case, Entry, Notice, Verb, Word
+from moderation.models import REPORTABLE, Case, Notice, StaffAction, Verb, Word
 from moderation.selectors.permissions import may_judge
 from moderation.services import retention
 from moderation.services.roles import Role
@@ -58,7 +58,7 @@ def said(line: dict[str, Any]) -> object:
 
 
 @register.filter
-def detail_in_words(entry: Entry) -> object:
+def detail_in_words(entry: StaffAction) -> object:
     return Role(entry.detail).label if entry.verb == Verb.APPOINT else entry.detail
 
 
@@ -72,7 +72,7 @@ def player_link(context: template.Context, player: User | None, name: str = "") 
 
 
 @register.filter
-def changes(entry: Entry) -> list[dict[str, object]]:
+def changes(entry: StaffAction) -> list[dict[str, object]]:
     """Each value that the action changed: its `old` and its `new`, in words."""
     before, after = (entry.trail.get(when) or {} for when in ("before", "after"))
     return [

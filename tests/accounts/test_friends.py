@@ -11,8 +11,7 @@ from django.utils import timezone
 
 from accounts.models import Block, Friendship
 from accounts.refusals import NotAllowed, Refusal, TooFast
-from accounts.selectors.friends import are_friends, friend_ids
-from accounts.selectors.search import find_players
+from accounts.selectors.friends import are_friends, find_players, friend_ids
 from accounts.services import blocks, friends
 from accounts.services.guests import create_guest
 from tests.support.friends import befriend, news, relationship

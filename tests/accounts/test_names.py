@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from accounts import names
 from accounts.models import User
-from accounts.selectors.search import find_players
+from accounts.selectors.friends import find_players
 from tests.support.people import new_user
 
 SAME = [

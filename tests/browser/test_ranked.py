@@ -116,7 +116,7 @@ IPHONES_SOUND = """
 
 def _ask_if_ready(name):
     check = ReadyCheck.objects.create(deadline=timezone.now() + timedelta(minutes=5))
-    Ticket.objects.filter(entrants__user__username=name).update(ready_check=check)
+    Ticket.objects.filter(contenders__user__username=name).update(ready_check=check)
 
 
 def _win_a_match(name):

@@ -1,4 +1,6 @@
-"""Tables play on while each part of a cluster is killed in turn. The tests are the steps of one evening, in order.
+"""Tables play on while each part of a cluster is killed in turn. The tests share one evening, in any order.
+
+After whichever of them ran, every game is played to its end and audited, and the logs are searched for keys.
 
 `FAULTS=full` seats more tables, stays down for longer, and holds the site to its ten seconds.
 """
@@ -50,7 +52,11 @@ def crowd(cluster, backstage):
         stop = Event()
         Thread(target=ask_and_never_read, args=(cluster.port, seatings[0].code, stop), daemon=True).start()
         yield crowd
-        stop.set()
+        try:
+            every_game_finishes_with_no_move_lost_or_doubled_and_nobody_penalised(backstage, crowd)
+            no_key_is_in_a_log(cluster, crowd)
+        finally:
+            stop.set()
 
 
 def ask_and_never_read(port, code, stop):
@@ -88,6 +94,7 @@ def every_table_moves(crowd):
 def test_every_table_moves_again_after_kill_9_of(cluster, backstage, crowd, names, seconds):
     backstage.run(evening.leave_a_countdown)
     parts = [cluster.parts[name] for name in names]
+    reconnections = crowd.tally.reconnections
     for part in parts:
         part.kill()
     time.sleep(seconds)
@@ -102,6 +109,13 @@ def test_every_table_moves_again_after_kill_9_of(cluster, backstage, crowd, name
     every_table_moves(crowd)
     eventually(lambda: answers(cluster.port, "/health"))
     assert [name for name, part in cluster.parts.items() if not part.is_running] == []
+    if "web-2" in names:
+        seats = sum(len(table.seen) for table in crowd.tables if table.winner is None)
+        eventually(lambda: crowd.tally.reconnections >= reconnections + seats)
+    if "postgresql" in names:
+        ours = [cluster.parts[name].log.read_text() for name in ("web-1", "web-2", *WORKERS, "beat")]
+        entries = [json.loads(text) for log in ours for text in log.splitlines() if text.startswith("{")]
+        assert any("OperationalError" in entry.get("error", "") for entry in entries)
 
 
 def test_tasks_that_are_delivered_twice_stop_no_table(backstage, crowd):
@@ -119,20 +133,16 @@ def test_an_upgrade_restarts_each_process_in_turn_and_stops_no_table(cluster, ba
     every_table_moves(crowd)
 
 
-def test_every_game_finishes_with_no_move_lost_or_doubled_and_nobody_penalised(backstage, crowd):
+def every_game_finishes_with_no_move_lost_or_doubled_and_nobody_penalised(backstage, crowd):
     crowd.play(0)
     while playing := {table: table.version for table in crowd.tables if table.winner is None}:
         moved = crowd.wait_until(lambda table: table.winner is not None or table.version > playing[table], PATIENCE)
         assert moved, [table.seen for table, version in playing.items() if table.version == version]
-    assert crowd.tally.reconnections >= sum(len(table.seen) for table in crowd.tables)
     for table in crowd.tables:
         backstage.run(evening.audit, table.seating.code, table.boards, table.tapped)
 
 
-def test_all_those_faults_put_no_key_in_a_log(cluster, crowd):
-    ours = [cluster.parts[name].log.read_text() for name in ("web-1", "web-2", *WORKERS, "beat")]
-    entries = [json.loads(text) for log in ours for text in log.splitlines() if text.startswith("{")]
-    assert any("OperationalError" in entry.get("error", "") for entry in entries)
+def no_key_is_in_a_log(cluster, crowd):
     logs = "".join(path.read_text(errors="replace") for path in cluster.folder.glob("**/*.log"))
     assert '"section":"/ws"' in logs
     keys = [cluster.environment["DATABASE_URL"], (cluster.folder / "postgresql/password").read_text()]

@@ -13,7 +13,7 @@ from accounts.services.guests import create_guest
 from games.models import Match
 from games.services import dealing, outages, turns
 from games.services import presence as table
-from leaderboard.models import Conduct, Entrant, RatingChange, ReadyCheck, Ticket
+from leaderboard.models import Conduct, Contender, RatingChange, ReadyCheck, Ticket
 from leaderboard.selectors import admission, queue
 from leaderboard.services import matchmaking, queueing
 from leaderboard.signals import match_made
@@ -32,7 +32,7 @@ from tests.support.ranked import (
 
 
 def queuing():
-    return [entrant.user for entrant in Entrant.objects.filter(match=None).order_by("pk")]
+    return [contender.user for contender in Contender.objects.filter(match=None).order_by("pk")]
 
 
 def marked():
@@ -75,7 +75,7 @@ def test_addresses_are_handed_over_when_the_match_is_made_and_not_kept(four, tim
     run_queue(time, 2, *four)
     accept(*four)
     assert heard == [{user.pk: f"hash{user.pk}" for user in four}]
-    assert not Entrant.objects.exclude(address="")
+    assert not Contender.objects.exclude(address="")
 
 
 def test_ranked_is_for_the_registered_and_with_a_mail_server_the_verified(db, settings):
@@ -132,7 +132,7 @@ def test_declining_ends_the_check_at_once_and_a_late_answer_changes_nothing(aske
     for user in asked:
         queueing.accept_ready_check(user.pk, check)
     assert (queuing(), marked(), Match.objects.count()) == (asked[:3], asked[3:], 0)
-    assert not Entrant.objects.filter(accepted=True)
+    assert not Contender.objects.filter(accepted=True)
 
 
 def test_a_question_that_never_reached_a_page_earns_no_mark(four, time):
@@ -276,13 +276,13 @@ def stood_up(asked, time):
 
 
 def test_a_match_that_somebody_never_comes_to_marks_them_and_rates_nobody(asked, stood_up):
-    assert (marked(), RatingChange.objects.count(), Entrant.objects.count()) == (asked[:1], 0, 0)
+    assert (marked(), RatingChange.objects.count(), Contender.objects.count()) == (asked[:1], 0, 0)
 
 
 def test_those_who_came_get_their_place_back_for_five_minutes(asked, stood_up, time):
     assert [queueing.join(user, "classic").since for user in asked] == [timezone.now(), *[stood_up] * 3]
     search_together(asked[1], asked[2])
-    assert queue.entrant_of(asked[1].pk).ticket.since == stood_up
+    assert queue.contender_of(asked[1].pk).ticket.since == stood_up
     assert queueing.join(asked[3], "joker").since == timezone.now()
     time.shift(timedelta(minutes=5, seconds=1))
     assert queueing.join(asked[3], "classic").since == timezone.now()

@@ -17,7 +17,7 @@ from accounts.models import Notification
 from accounts.refusals import Refusal
 from games.models import Match, Player
 from leaderboard import quarters
-from leaderboard.models import Entrant, Matchmaker, Rating, RatingChange, ReadyCheck, Ticket
+from leaderboard.models import Contender, Matchmaker, Rating, RatingChange, ReadyCheck, Ticket
 from leaderboard.services import corrections, matchmaking, queueing, seasons
 from tests.support.ranked import befriend, begin, check_of, finish, play, players, search, veteran
 
@@ -53,8 +53,8 @@ def test_many_tabs_take_one_place():
     invitation = queueing.invite(friend, user, "classic")
     joins = [partial(queueing.join, user, rule_set) for rule_set in ("classic", "joker", "complex") * 2]
     race(*joins, partial(queueing.accept_invitation, user, invitation.pk))
-    assert Entrant.objects.filter(user=user).count() == 1
-    assert not Ticket.objects.filter(entrants=None)
+    assert Contender.objects.filter(user=user).count() == 1
+    assert not Ticket.objects.filter(contenders=None)
 
 
 def test_workers_that_pair_at_once_and_players_who_accept_at_once_seat_everybody_once():
@@ -74,7 +74,7 @@ def test_the_last_acceptance_and_a_departure_end_in_a_match_or_in_the_queue_but_
     for user in users[:3]:
         queueing.accept_ready_check(user.pk, check)
     race(partial(queueing.accept_ready_check, users[3].pk, check), partial(queueing.leave, users[0].pk))
-    assert (Entrant.objects.filter(ticket=None).count(), Ticket.objects.count()) in {(4, 0), (0, 3)}
+    assert (Contender.objects.filter(ticket=None).count(), Ticket.objects.count()) in {(4, 0), (0, 3)}
 
 
 def test_matches_that_end_together_with_corrections_neither_deadlock_nor_lose_a_point():

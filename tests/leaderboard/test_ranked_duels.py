@@ -7,7 +7,7 @@ from accounts.services import blocks
 from games.models import Match
 from games.services import presence, resigning, sweep
 from leaderboard import elo, quarters
-from leaderboard.models import Conduct, Entrant, Rating, ReadyCheck
+from leaderboard.models import Conduct, Contender, Rating, ReadyCheck
 from leaderboard.selectors import careers, queue
 from leaderboard.services import corrections, matchmaking, queueing, seasons
 from leaderboard.services.rebuilding import rebuild
@@ -76,7 +76,7 @@ def test_whoever_stays_wins_a_duel_as_soon_as_the_other_has_forfeited(four, time
     sweep._keep_house(match.pk, fresh(match).revision, datetime.now(UTC))
     assert (fresh(match).winner, duel_values(four[:2])) == (0, [1520, 1480])
     assert Conduct.objects.get(user=four[1]).offence == "abandoned"
-    assert not Entrant.objects.exists()
+    assert not Contender.objects.exists()
 
 
 def test_a_duel_that_both_have_left_has_no_winner(four, time):

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import Sanction, User
 from games.models import Match
 from games.services import chat
-from moderation.models import Entry, Word
+from moderation.models import StaffAction, Word
 from moderation.services import appeals, cases, filing
 from moderation.services.sanctioning import impose
 from tests.support.people import PASSWORD
@@ -111,7 +111,7 @@ def test_an_appeal_is_answered_once(mod, rude, noura):
 
 def test_the_log_cannot_be_edited_and_exports_text_as_text(boss, rude):
     boss.browser.post(f"/admin/players/{rude.pk}/change/", BAN | {"reason": "=1+1"})
-    entry = Entry.objects.get(verb="impose", actor=boss, subject=rude)
+    entry = StaffAction.objects.get(verb="impose", actor=boss, subject=rude)
     for page in ("add/", f"{entry.pk}/change/", f"{entry.pk}/delete/"):
         assert boss.browser.post(f"/admin/log/{page}", {"post": "yes"}).status_code == 404
     boss.browser.post("/admin/log/", {"action": "delete_selected", "_selected_action": entry.pk, "post": "yes"})
@@ -131,7 +131,7 @@ def test_a_notice_shows_on_every_page_in_the_readers_language(mod, client):
     mod.browser.post("/admin/notices/add/", {"arabic": "صيانة الليلة", "english": "Down tonight", "lasts": 1})
     assert "Down tonight" in client.get("/rules/").text
     assert "صيانة الليلة" in client.get("/?lang=ar").text
-    assert Entry.objects.filter(verb="save_notice", actor=mod).exists()
+    assert StaffAction.objects.filter(verb="save_notice", actor=mod).exists()
 
 
 def test_lists_take_a_fixed_number_of_queries(person, mod):

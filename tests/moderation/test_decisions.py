@@ -16,7 +16,7 @@ from games.selectors.results import pairings_between, tallies_of
 from games.services import chat, results
 from leaderboard.services.corrections import void_match
 from leaderboard.services.rebuilding import rebuild
-from moderation.models import Case, Entry, Notice, Party, Word
+from moderation.models import Case, Notice, Party, StaffAction, Word
 from moderation.services import appeals, cases, filing
 from moderation.services.sanctioning import impose
 from tests.support import ranked
@@ -47,7 +47,7 @@ class Page:
 
 
 def undo(staff, **which):
-    address = f"/admin/log/{Entry.objects.filter(**which).latest('pk').pk}/undo/"
+    address = f"/admin/log/{StaffAction.objects.filter(**which).latest('pk').pk}/undo/"
     return staff.browser.post(address, follow=True).text
 
 
@@ -208,7 +208,7 @@ def test_a_word_is_not_overwritten_unseen_and_its_changes_are_undone_in_order(mo
     assert 'value="dolt*"' in second.press(text="dolt*", **form).html
     assert "has removed this" in second.text
     assert "changed again since" in undo(mod, verb="save_word")
-    edit = Entry.objects.get(verb="save_word")
+    edit = StaffAction.objects.get(verb="save_word")
     undo(mod, verb="remove_word")
     undo(mod, pk=edit.pk)
     assert Word.objects.get(pk=word.pk).text == "dolt"
@@ -243,7 +243,7 @@ def test_a_void_from_before_the_log_kept_a_trail_gets_one(mod, four, case):
     match = ranked.play(four)
     rated = ranked.values(four)
     Page(mod, case.get_absolute_url()).press("void")
-    Entry.objects.filter(verb="void").update(detail=f"#{match.pk}", trail={}, names="")
+    StaffAction.objects.filter(verb="void").update(detail=f"#{match.pk}", trail={}, names="")
     Party.objects.all().delete()
     run_again("moderation", "0006_trace_old_entries")
     assert logged(mod, "noura") == ["void"]

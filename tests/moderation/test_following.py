@@ -11,7 +11,7 @@ from accounts.models import Sanction, User
 from accounts.selectors.blocks import blocked_ids
 from accounts.selectors.sanctions import lockout
 from accounts.services.deletion import delete_account
-from leaderboard.models import Conduct, Entrant, FormerConduct
+from leaderboard.models import Conduct, Contender, FormerConduct
 from leaderboard.selectors import admission
 from leaderboard.services import conduct, matchmaking
 from moderation.models import Case
@@ -101,7 +101,7 @@ def test_a_warning_waits_for_the_ready_check_and_the_match(rude, person, kind):
     enforcement.enforce()
     assert [rude.browser.get(page).status_code for page in ("/ranked/", "/")] == [200, 200]
     ranked.accept(*four)
-    match = Entrant.objects.get(user=rude).match
+    match = Contender.objects.get(user=rude).match
     assert rude.browser.get(match.get_absolute_url()).status_code == 200
     ranked.finish(match, winner=None)
     assert rude.browser.get("/ranked/").url.startswith("/standing/")

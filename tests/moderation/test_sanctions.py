@@ -15,7 +15,7 @@ from accounts.services.sanctions import inherit
 from games.services import chat
 from leaderboard.models import Conduct, Ticket
 from leaderboard.services import queueing
-from moderation.models import Appeal, Entry
+from moderation.models import Appeal, StaffAction
 from moderation.services import enforcement, filing
 from moderation.services.sanctioning import impose
 from tests.support.people import new_user, post_sign_in, post_sign_up, signed_in
@@ -83,7 +83,7 @@ def test_a_ban_gives_the_seat_to_a_bot_and_leaves_the_ladders_until_it_ends(rude
 
 
 def test_a_bar_drops_the_ticket_and_leaves_casual_play(rude):
-    Ticket.objects.create(rule_set="classic").entrants.create(user=rude, rating=1500)
+    Ticket.objects.create(rule_set="classic").contenders.create(user=rude, rating=1500)
     impose(None, rude, "bar", "Boosting")
     enforcement.enforce()
     assert not Ticket.objects.exists()
@@ -206,4 +206,4 @@ def test_a_decoy_cannot_take_an_open_case_away_from_its_inbox(rude, noura, mod, 
 def test_a_bad_command_changes_nothing(rude, args):
     with pytest.raises(CommandError):
         shell(*args.split())
-    assert (Sanction.objects.count(), Entry.objects.count()) == (0, 0)
+    assert (Sanction.objects.count(), StaffAction.objects.count()) == (0, 0)

@@ -15,14 +15,13 @@ from clubs.services import members, play
 from games import engine
 from games.models import ChatLine, Match, Player, SavedRules, ShortCode
 from games.services import chat, presence, rooms, saved_rules, screens
-from leaderboard.models import Entrant, Ticket
+from leaderboard.models import Contender, Ticket
 from leaderboard.services import queueing
 from moderation.models import Appeal
 from tests.support.cups import new_club, new_cup
 from tests.support.people import new_user
 from tests.support.tables import arrange, new_match, win
-from tournaments.models import Entrant as CupEntrant
-from tournaments.models import Fixture, Tournament
+from tournaments.models import Entrant, Fixture, Tournament
 from training import collection
 
 OUTSIDERS = ("stranger", "guest", "wrong", "blocked", "barred")
@@ -106,10 +105,10 @@ def belongings():
         User.objects.filter(pk=owner.pk),
         tables,
         *(model.objects.filter(match__in=tables) for model in (Player, ShortCode, ChatLine)),
-        *(model.objects.filter(user=owner) for model in (Notification, UserSession, Sanction, Entrant)),
-        *(model.objects.all() for model in (Appeal, Club, Membership, Fixture, CupEntrant)),
+        *(model.objects.filter(user=owner) for model in (Notification, UserSession, Sanction, Contender)),
+        *(model.objects.all() for model in (Appeal, Club, Membership, Fixture, Entrant)),
         Tournament.objects.filter(organiser=owner),
-        Ticket.objects.filter(entrants__user=owner),
+        Ticket.objects.filter(contenders__user=owner),
         SavedRules.objects.filter(owner=owner),
         Block.objects.filter(blocker=owner),
     ]

@@ -9,7 +9,7 @@ from accounts.models import Friendship, User
 from games.models import Match
 from games.services import dealing, turns
 from leaderboard import quarters
-from leaderboard.models import Entrant, Matchmaker, Rating, Standing
+from leaderboard.models import Contender, Matchmaker, Rating, Standing
 from leaderboard.services import listing, matchmaking, queueing, stakes
 
 
@@ -76,7 +76,7 @@ def search_together(one, other):
 
 
 def check_of(user):
-    return Entrant.objects.filter(user=user).values_list("ticket__ready_check", flat=True).first()
+    return Contender.objects.filter(user=user).values_list("ticket__ready_check", flat=True).first()
 
 
 def accept(*users):

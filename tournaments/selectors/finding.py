@@ -20,7 +20,7 @@ def may_see(tournament: Tournament, user_id: int | None) -> bool:
         return True
     if barring(user_id).filter(tournaments=tournament).exists():
         return False
-    return tournament.entrants.filter(user=user_id or 0, standing=Entrant.Standing.IN).exclude(entry=None).exists()
+    return tournament.entrants.filter(user=user_id or 0, status=Entrant.Status.IN).exclude(entry=None).exists()
 
 
 def may_run(tournament: Tournament, user: object) -> bool:
@@ -34,7 +34,7 @@ def may_run(tournament: Tournament, user: object) -> bool:
 
 
 def for_a_list(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
-    size = Count("entrants", filter=Q(entrants__standing=Entrant.Standing.IN), distinct=True)
+    size = Count("entrants", filter=Q(entrants__status=Entrant.Status.IN), distinct=True)
     winners = Prefetch("champion__entrants", Entrant.objects.select_related("user").order_by("pk"))
     return tournaments.annotate(size=size).select_related("champion").prefetch_related(winners)
 
@@ -42,7 +42,7 @@ def for_a_list(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 def concerning(user_id: int) -> QuerySet[Tournament]:
     """Those that the player runs or has entered, and those of their clubs."""
     clubs = Membership.objects.admitted().filter(user=user_id).values("club")
-    entered = Entrant.objects.filter(user=user_id).exclude(standing=Entrant.Standing.REMOVED).values("tournament")
+    entered = Entrant.objects.filter(user=user_id).exclude(status=Entrant.Status.REMOVED).values("tournament")
     return Tournament.objects.filter(Q(club__in=clubs) | Q(club=None) & (Q(organiser=user_id) | Q(pk__in=entered)))
 
 

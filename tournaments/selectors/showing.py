@@ -106,7 +106,7 @@ def next_step(draw: Draw, entrant: Entrant | None) -> str:
     tournament, own = draw.tournament, draw.number_of(entrant)
     if tournament.ended_at:
         return "over"
-    if entrant and entrant.standing == Entrant.Standing.REMOVED:
+    if entrant and entrant.status == Entrant.Status.REMOVED:
         return "removed"
     if tournament.is_open:
         if not (entrant and entrant.is_in):

@@ -229,5 +229,5 @@ def _champion(draw: Draw) -> Entry | None:
         ]
     else:
         order = [row.entry for row in draw.standings() if row.points]
-    fit = (n for n in order if any(one.user_id and one.standing != Entrant.Standing.REMOVED for one in draw.sides[n]))
+    fit = (n for n in order if any(one.user_id and one.status != Entrant.Status.REMOVED for one in draw.sides[n]))
     return next((draw.entries[number] for number in fit), None)

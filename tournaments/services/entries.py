@@ -23,7 +23,7 @@ from tournaments.services.advancing import advance, call_off
 
 MOST_AT_ONCE = 10  # Tournaments that one player is in.
 LOTS = 20  # Draws that are tried, to find one in which no partners have a block between them.
-Standing = Entrant.Standing
+Status = Entrant.Status
 _chance = random.SystemRandom()
 
 
@@ -41,9 +41,9 @@ def join(tournament_id: int, user: User) -> None:
     if tournament.ended_at:
         raise Refusal(_("This tournament is over."))
     entrant = tournament.entrants.filter(user=user).first() or _newcomer(tournament, user)
-    if entrant.standing == Standing.REMOVED or (tournament.club and not membership(tournament.club, user.pk)):
+    if entrant.status == Status.REMOVED or (tournament.club and not membership(tournament.club, user.pk)):
         raise NotAllowed(_("You cannot enter this tournament."))
-    entrant.standing, entrant.checked_in = Standing.IN, entrant.checked_in or tournament.is_checking_in
+    entrant.status, entrant.checked_in = Status.IN, entrant.checked_in or tournament.is_checking_in
     entrant.save()
     if entrant.entry:
         restore(entrant.entry)
@@ -54,7 +54,7 @@ def join(tournament_id: int, user: User) -> None:
 def choose_partner(tournament_id: int, user: User, partner_id: int | None) -> None:
     """Somebody who has entered alone. With nobody, the pair is parted, which either of the two may do."""
     tournament = Tournament.objects.lock(tournament_id)
-    own = tournament.entrants.filter(user=user, standing=Standing.IN).first()
+    own = tournament.entrants.filter(user=user, status=Status.IN).first()
     if not (own and tournament.is_open and tournament.chosen_partners and tournament.side_size == 2):
         raise NotAllowed
     if own.entry and partner_id:
@@ -64,7 +64,7 @@ def choose_partner(tournament_id: int, user: User, partner_id: int | None) -> No
     if own.entry:
         own.entry.delete()
     if partner_id:
-        partner = tournament.entrants.filter(pk=partner_id, entry=None, standing=Standing.IN).exclude(user=user).first()
+        partner = tournament.entrants.filter(pk=partner_id, entry=None, status=Status.IN).exclude(user=user).first()
         if not (partner and partner.user_id) or either_blocks(user.pk, partner.user_id):
             raise Refusal(_("That player is not free to be your partner."))
         tournament.entrants.filter(pk__in=[own.pk, partner.pk]).update(entry=tournament.entries.create())
@@ -74,8 +74,8 @@ def choose_partner(tournament_id: int, user: User, partner_id: int | None) -> No
 @transaction.atomic
 def leave(tournament_id: int, user: User) -> None:
     tournament = Tournament.objects.lock(tournament_id)
-    if not tournament.ended_at and (entrant := tournament.entrants.filter(user=user, standing=Standing.IN).first()):
-        drop(tournament, entrant, Standing.LEFT)
+    if not tournament.ended_at and (entrant := tournament.entrants.filter(user=user, status=Status.IN).first()):
+        drop(tournament, entrant, Status.LEFT)
 
 
 @transaction.atomic
@@ -111,7 +111,7 @@ def say_ready(tournament_id: int, user: User, fixture_id: int) -> None:
 
 def make_the_draw(tournament: Tournament) -> None:
     """For a locked, open tournament. Whoever is left over, or did not check in, can still come in later."""
-    entrants = list(tournament.entrants.filter(standing=Standing.IN).order_by("pk"))
+    entrants = list(tournament.entrants.filter(status=Status.IN).order_by("pk"))
     here = [entrant for entrant in entrants if entrant.checked_in or not tournament.is_checking_in]
     sides = _sides(here, tournament.side_size)[:MOST_ENTRIES]
     if len(sides) < FEWEST_ENTRIES:
@@ -120,7 +120,7 @@ def make_the_draw(tournament: Tournament) -> None:
             _("It needs at least %(players)d players, and has %(here)d.") % {"players": players, "here": len(here)}
         )
     tournament.entries.all().delete()
-    tournament.entrants.filter(pk__in=[one.pk for one in entrants if one not in here]).update(standing=Standing.LEFT)
+    tournament.entrants.filter(pk__in=[one.pk for one in entrants if one not in here]).update(status=Status.LEFT)
     _chance.shuffle(sides)
     made = Entry.objects.bulk_create(Entry(tournament=tournament, number=number) for number in range(len(sides)))
     for entry, side in zip(made, sides, strict=True):
@@ -135,14 +135,14 @@ def make_the_draw(tournament: Tournament) -> None:
     advance(tournament)
 
 
-def drop(tournament: Tournament, entrant: Entrant, standing: str) -> None:
+def drop(tournament: Tournament, entrant: Entrant, status: str) -> None:
     """One of a pair is replaced by the first reserve, if there is one, so that their partner can play on."""
-    entry, entrant.standing = entrant.entry, standing
-    entrant.save(update_fields=["standing"])
+    entry, entrant.status = entrant.entry, status
+    entrant.save(update_fields=["status"])
     if entry and tournament.is_open:
         entry.delete()
     elif entry:
-        reserve = tournament.entrants.filter(entry=None, standing=Standing.IN).exclude(user=None).order_by("pk").first()
+        reserve = tournament.entrants.filter(entry=None, status=Status.IN).exclude(user=None).order_by("pk").first()
         if reserve and tournament.side_size == 2 and not entry.withdrawn and _has_matches_to_come(tournament, entry):
             substitute(tournament, entrant, reserve, by=None)
         else:
@@ -155,7 +155,7 @@ def substitute(tournament: Tournament, out: Entrant, reserve: Entrant, *, by: Us
     entry = out.entry
     assert entry
     tournament.entrants.filter(pk=reserve.pk).update(entry=entry)
-    tournament.entrants.filter(pk=out.pk).update(entry=None, standing=Standing.LEFT if out.is_in else out.standing)
+    tournament.entrants.filter(pk=out.pk).update(entry=None, status=Status.LEFT if out.is_in else out.status)
     restore(entry)
     draw = Draw(tournament)
     call_off(one.pk for one in draw.undecided if entry.number in one.numbers and not draw.has_begun(one))
@@ -167,12 +167,12 @@ def restore(entry: Entry) -> None:
         Entry.objects.filter(pk=entry.pk).update(withdrawn=False)
 
 
-def take_out(user: User, tournaments: QuerySet[Tournament], standing: str) -> None:
+def take_out(user: User, tournaments: QuerySet[Tournament], status: str) -> None:
     live = tournaments.filter(ended_at=None, entrants__user=user).order_by("pk")
     for tournament_id in live.values_list("pk", flat=True):
         tournament = Tournament.objects.lock(tournament_id)
-        if not tournament.ended_at and (entrant := tournament.entrants.filter(user=user, standing=Standing.IN).first()):
-            drop(tournament, entrant, standing)
+        if not tournament.ended_at and (entrant := tournament.entrants.filter(user=user, status=Status.IN).first()):
+            drop(tournament, entrant, status)
 
 
 def hand_over(guest: User, user: User) -> None:
@@ -180,12 +180,12 @@ def hand_over(guest: User, user: User) -> None:
     for tournament_id in guest.tournament_places.order_by("tournament").values_list("tournament", flat=True):
         tournament = Tournament.objects.lock(tournament_id)
         theirs, own = (tournament.entrants.filter(user=person).first() for person in (guest, user))
-        if own and theirs and (own.entry_id or own.standing == Standing.REMOVED or not theirs.entry_id):
-            if theirs.is_in and own.standing != Standing.REMOVED:
-                own.standing, own.checked_in = Standing.IN, own.checked_in or theirs.checked_in
+        if own and theirs and (own.entry_id or own.status == Status.REMOVED or not theirs.entry_id):
+            if theirs.is_in and own.status != Status.REMOVED:
+                own.status, own.checked_in = Status.IN, own.checked_in or theirs.checked_in
                 own.save()
             if not tournament.ended_at:
-                drop(tournament, theirs, Standing.LEFT)
+                drop(tournament, theirs, Status.LEFT)
             continue
         if own:
             own.delete()
@@ -200,9 +200,9 @@ def _newcomer(tournament: Tournament, user: User) -> Entrant:
     """Somebody whom the organiser has blocked is told the same as somebody who was removed."""
     if tournament.organiser_id and blocks(tournament.organiser_id, user.pk):
         raise NotAllowed(_("You cannot enter this tournament."))
-    if tournament.entrants.filter(standing=Standing.IN).count() >= MOST_ENTRIES * tournament.side_size:
+    if tournament.entrants.filter(status=Status.IN).count() >= MOST_ENTRIES * tournament.side_size:
         raise Refusal(_("This tournament is full: it has %(most)d entries.") % {"most": MOST_ENTRIES})
-    if user.tournament_places.filter(tournament__ended_at=None, standing=Standing.IN).count() >= MOST_AT_ONCE:
+    if user.tournament_places.filter(tournament__ended_at=None, status=Status.IN).count() >= MOST_AT_ONCE:
         raise Refusal(_("One player can be in %(most)d tournaments at once.") % {"most": MOST_AT_ONCE})
     return Entrant(tournament=tournament, user=user)
 

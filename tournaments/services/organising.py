@@ -80,7 +80,7 @@ def close(tournament: Tournament, why: Kind) -> None:
     call_off(tournament.fixtures.filter(outcome="", table__isnull=False).values_list("pk", flat=True))
     tournament.status, tournament.ended_at = Tournament.Status.CANCELLED, timezone.now()
     tournament.save(update_fields=["status", "ended_at"])
-    for entrant in tournament.entrants.filter(standing=Entrant.Standing.IN).select_related("user"):
+    for entrant in tournament.entrants.filter(status=Entrant.Status.IN).select_related("user"):
         if entrant.user and entrant.user_id != tournament.organiser_id:
             notify(entrant.user, why, lasts=timedelta(days=1))
     advance(tournament)
@@ -170,14 +170,14 @@ def substitute(tournament_id: int, user: User, reserve_id: int, out_id: int) -> 
 @transaction.atomic
 def remove(tournament_id: int, user: User, entrant_id: int) -> None:
     tournament = _lock(tournament_id, user)
-    if entrant := tournament.entrants.filter(pk=entrant_id).exclude(standing=Entrant.Standing.REMOVED).first():
+    if entrant := tournament.entrants.filter(pk=entrant_id).exclude(status=Entrant.Status.REMOVED).first():
         tournament.changes.create(kind=Change.Kind.REMOVED, by=user, who=entrant.user)
-        entries.drop(tournament, entrant, Entrant.Standing.REMOVED)
+        entries.drop(tournament, entrant, Entrant.Status.REMOVED)
 
 
 def lose(user: User, *, for_good: bool) -> None:
     """A player is suspended, or else banned or deleted. A tournament that only they could start is then called off."""
-    entries.take_out(user, Tournament.objects.all(), Entrant.Standing.REMOVED if for_good else Entrant.Standing.LEFT)
+    entries.take_out(user, Tournament.objects.all(), Entrant.Status.REMOVED if for_good else Entrant.Status.LEFT)
     if for_good:
         close_all(user.organised.filter(club=None, starts_at=None, started_at=None))
         pictures.forget(user.tournament_places.values("tournament__code"))

@@ -1,19 +1,11 @@
 /** The way into a table's voice. The call's own scripts are loaded only when somebody asks for it. */
 
-/** @import { TableState } from "./table/types" */
+/** @import { Line } from "./voice/panel.js" */
 import { write } from "../site/dom.js";
 import { t, tn } from "../site/i18n.js";
 import { recall, remember } from "../site/stored.js";
+import { keptCall } from "./kept-call.js";
 
-/**
- * @typedef {object} Line What the call needs of this page.
- * @property {(message: object) => boolean} send
- * @property {TableState | null} table
- * @property {(words: string) => void} tell
- */
-
-export const RESUME = "call"; // In this tab's storage: the table, whether to speak, and when it was last so.
-const RESUME_MS = 60_000;
 const HEARD_MS = 25_000;
 
 export class Talk {
@@ -37,9 +29,9 @@ export class Talk {
       button.addEventListener("click", () => this.#join(button.getAttribute("data-joins") === "speaking"));
     }
     document.querySelector("#address-note button")?.addEventListener("click", () => this.#noteRead());
-    const kept = keptCall();
+    const kept = keptCall(facts.code);
     if (window !== window.top) this.#load();
-    else if (kept && kept.code === facts.code && Date.now() - kept.at < RESUME_MS) this.#join(kept.speaks);
+    else if (kept) this.#join(kept.speaks);
     setInterval(() => this.#showOthers(), 5000);
   }
 
@@ -101,20 +93,5 @@ export class Talk {
     const words = count ? tn("%(count)s person is in the call.", "%(count)s people are in the call.", count) : "";
     for (const part of document.querySelectorAll("[data-others]")) write(part, words);
     document.querySelector("#voice-join")?.toggleAttribute("data-unread", count > 0);
-  }
-}
-
-/** Coming back to a table from elsewhere opens no microphone: only a reload does. */
-export function wasReloaded() {
-  return performance.navigation.type === performance.navigation.TYPE_RELOAD; // Its successor is not in iOS 15.0.
-}
-
-/** @returns {{code: string, speaks: boolean, at: number} | null} */
-function keptCall() {
-  try {
-    if (!wasReloaded() && window === window.top) sessionStorage.removeItem(RESUME);
-    return JSON.parse(sessionStorage.getItem(RESUME) ?? "null");
-  } catch {
-    return null; // Storage can be forbidden.
   }
 }

@@ -10,7 +10,7 @@ from games.models import Match
 from games.services import outages
 from jackaroo_site.celery import QUEUES
 from jackaroo_site.operations import health, metrics
-from leaderboard.models import Entrant, Ticket
+from leaderboard.models import Contender, Ticket
 from leaderboard.services import stakes
 from tests.support.tables import new_match
 
@@ -52,7 +52,7 @@ def test_a_turn_is_overdue_only_when_the_server_is_late(traveller):
 def test_the_waits_of_those_in_the_queue_and_of_those_it_has_seated(traveller):
     *seated, waiting = (User.objects.create_user(f"Player {number}") for number in range(5))
     stakes.start_match(seated, "classic", waits=[10, 20, 30, 60])
-    Entrant.objects.create(user=waiting, ticket=Ticket.objects.create(rule_set="classic"), rating=1500)
+    Contender.objects.create(user=waiting, ticket=Ticket.objects.create(rule_set="classic"), rating=1500)
     traveller.shift(7)
     assert (figure("jackaroo_queue_wait_seconds"), figure("jackaroo_queue_longest_wait_seconds")) == (30, 7)
 

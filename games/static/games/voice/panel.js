@@ -1,13 +1,20 @@
 /** The call as this page shows it: its buttons, who is in it, and a ring on whoever is speaking. */
 
-/** @import { Line } from "../talk.js" */
+/** @import { TableState } from "../table/types" */
 import { button, find, html, write } from "../../site/dom.js";
 import { sendForm } from "../../site/forms.js";
 import { language, t } from "../../site/i18n.js";
+import { keepCall } from "../kept-call.js";
 import { isMuted, setMuted } from "../muting.js";
-import { RESUME } from "../talk.js";
 import { Call } from "./call.js";
 import { keepPagesInside } from "./frame.js";
+
+/**
+ * @typedef {object} Line What the call needs of its page.
+ * @property {(message: object) => boolean} send
+ * @property {TableState | null} table
+ * @property {(words: string) => void} tell
+ */
 
 const holder = /** @type {{jackarooCall?: Call}} */ (window.top);
 holder.jackarooCall ??= new Call();
@@ -143,10 +150,5 @@ async function report(player, panel) {
 
 function keepForAReload() {
   keptAt = Date.now();
-  try {
-    if (call.id) sessionStorage.setItem(RESUME, JSON.stringify({ code, speaks: call.isSpeaker, at: keptAt }));
-    else sessionStorage.removeItem(RESUME);
-  } catch {
-    // Storage can be forbidden, and a reload then needs a tap.
-  }
+  keepCall(call.id ? { code, speaks: call.isSpeaker, at: keptAt } : null);
 }

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def rename_permission(apps, schema_editor):
+def rename_permission(apps: Any, schema_editor: Any) -> None:
     """Django would make a new one, which no moderator has."""
     old = apps.get_model("auth", "Permission").objects.filter(
         content_type__app_label="moderation", codename="view_entry"

@@ -20,6 +20,7 @@ from tests.support.site import Site, or_skip
 from tests.support.visitor import Visitor
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
+RENAMED_PERMISSIONS = {("moderation", "view_entry"): {"codename": "view_staffaction", "name": "Can view staff action"}}
 # Or else the logins would one day have expired, and the room would have closed.
 ON_THAT_DAY = """import runpy, sys, time, time_machine
 time_machine.travel(time.time() - float(sys.argv[1]), tick=True).start()
@@ -75,6 +76,9 @@ def test_a_released_site_opens_whole_stays_signed_in_and_plays_on(release, form,
     for table, rows in rows_in(release / "backup.gz", facts).items():
         if table == "django_content_type":  # A model that is renamed keeps its row, under its new name.
             rows = [{"id": row["id"], "app_label": row["app_label"]} for row in rows]
+        if table == "auth_permission":  # And so does its permission, which the moderators therefore keep.
+            app = {row["id"]: row["app_label"] for row in today["django_content_type"]}
+            rows = [row | RENAMED_PERMISSIONS.get((app[row["content_type_id"]], row["codename"]), {}) for row in rows]
         kept = [{column: row[column] for column in rows[0]} for row in today[table]]
         assert [row for row in rows if row not in kept] == [], table
 
@@ -91,6 +95,7 @@ def test_a_released_site_opens_whole_stays_signed_in_and_plays_on(release, form,
     assert str(facts["rating"]) in salem.http.get("/ranked/").text
     assert "الديوانية" in salem.http.get(f"/t/{facts['room']}/").text
     assert "Badr" in maha.http.get("/admin/cases/").text
+    assert "Badr" in maha.http.get("/admin/log/").text
     assert "Be kind at the table" in sign_in(Visitor(site.url), "Badr").http.get("/", follow_redirects=True).text
     for code in facts["finished"]:
         assert code in salem.http.get("/history/").text

@@ -124,7 +124,7 @@ class Cluster(Site):
 
     def start(self) -> None:
         """The Daphnes start together, and Celery once they have migrated."""
-        for stage in (("postgresql", "redis", "nginx", "relay"), ("web",), ("worker", "thinker", "beat")):
+        for stage in (("postgresql", "redis", "nginx", "relay"), ("web",), ("worker", "outbox", "thinker", "beat")):
             parts = [part for name, part in self.parts.items() if name.startswith(stage)]
             for part in parts:
                 part.launch()

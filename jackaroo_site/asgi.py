@@ -1,26 +1,26 @@
 from typing import Any
 
-import django
 from channels.auth import AuthMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import AllowedHostsOriginValidator
 from channels.sessions import CookieMiddleware, SessionMiddleware
 from django.conf import settings
 from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
+from django.core.asgi import get_asgi_application
 
 from jackaroo_site import assets
 from jackaroo_site.operations.files import PathSend, StaticFiles
 
-django.setup(set_prefix=False)
+django_pages = get_asgi_application()
 
 # These import models, so Django must be set up.
 from accounts.cookies import UsualLoginMiddleware  # noqa: E402
 from jackaroo_site.operations.connection_limiter import ConnectionLimiter  # noqa: E402
 from jackaroo_site.operations.probes import HealthMiddleware  # noqa: E402
-from jackaroo_site.operations.request_limits import PageHandler, RequestLimiter  # noqa: E402
+from jackaroo_site.operations.request_limits import RequestLimiter  # noqa: E402
 from jackaroo_site.routing import socket_routes  # noqa: E402
 
-pages: Any = RequestLimiter(PageHandler())
+pages: Any = RequestLimiter(django_pages)
 if settings.DEBUG:
     pages = ASGIStaticFilesHandler(pages)
 else:

@@ -8,6 +8,8 @@ from django.conf import settings
 from django.db import close_old_connections
 from kombu import Connection, Queue
 
+from games import processes
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jackaroo_site.settings")
 
 # Work that thinks, or waits for another server, has queues of its own, and never stands in front of a move or a clock.
@@ -80,6 +82,13 @@ def stop_promptly(**_: Any) -> None:
     The child would wait 300 tenths of a second for that, with no bot or clock running. We use no results.
     """
     billiard.pool.GUARANTEE_MESSAGE_CONSUMPTION_RETRY_LIMIT = 5
+
+
+@signals.celeryd_init.connect
+def give_way(options: dict[str, Any], **_: Any) -> None:
+    """A worker of the coach's queue alone does the work of the background helper, and so at its priority."""
+    if options["queues"] == ["coach"]:
+        os.nice(processes.background.niceness)
 
 
 @signals.celeryd_init.connect

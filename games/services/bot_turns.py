@@ -3,7 +3,6 @@
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import Any
 
 from celery import current_app
 from django.core.cache import cache
@@ -13,22 +12,16 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.refusals import NotAllowed
 from accounts.sockets.publishing import publish
-from games import engine
-from games.bots import LEVELS, Bot
-from games.bots.characters import CHARACTERS
-from games.engine.snapshot import load_rules
+from games import engine, thinking
 from games.models import Match
 from games.refusals import HintUnrates, OutOfTurn, StaleVersion
 from games.selectors import messages, schedule
 from games.selectors.schedule import By
 from games.services import capacity, raw_sql
-from games.services.bot_process import bot_process
 from games.services.turns import play_move, store
 
 QUEUE = "bots"
 _ASK_AGAIN_SECONDS, _ASK_AGAIN_AT_LATEST = 5, 30
-_BOTS: dict[str, Bot] = {**LEVELS, **CHARACTERS}
-_THINKERS = {Match.Level.HARD, *(key for key, character in CHARACTERS.items() if character.thinks)}
 
 
 def level_for(match: Match, by: By) -> str:
@@ -47,7 +40,7 @@ def level_for(match: Match, by: By) -> str:
 
 def move_for(match: Match, by: By) -> None:
     """Make the move that is due, or hand it to the hard bots' own queue."""
-    if level_for(match, by) not in _THINKERS or len(engine.legal_moves(match.state)) == 1:
+    if level_for(match, by) not in thinking.THINKERS or len(engine.legal_moves(match.state)) == 1:
         _move(match, by)
     else:
         _enqueue("games.think", match.pk, match.revision, due_at=match.due_at)
@@ -106,17 +99,7 @@ def _move(match: Match, by: By) -> None:
 
 
 def _choose(match: Match, level: str) -> int:
-    view = engine.seat_view(match.state, match.state.turn)
-    if len(view.moves) == 1:
-        return 0
-    if level in _THINKERS:
-        return bot_process.run(_think, str(level), match.rule_fields, view[1:])
-    return _BOTS[level](view)
-
-
-def _think(level: str, rule_fields: dict[str, Any], seen: tuple[Any, ...]) -> int:
-    """The rules travel as their fields, since a rule set carries its tables of powers."""
-    return _BOTS[level](engine.SeatView(load_rules(rule_fields), *seen))
+    return thinking.choose(level, engine.seat_view(match.state, match.state.turn))
 
 
 def _enqueue(task: str, *args: int, due_at: datetime | None = None) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from concurrent.futures import BrokenExecutor
 from datetime import timedelta
 from functools import partial
 
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed, TooFast
-from games import reviewing
+from games import thinking
 from games.bots import COACH_VERSION
 from games.models import Match, Review
 from games.services import capacity
@@ -26,7 +27,6 @@ BY_AN_ADDRESS = Quota("reviews-by-address", 120, timedelta(hours=1))  # A campus
 LONGEST_QUEUE = 60
 HOLD = timedelta(seconds=20)
 MOST_ATTEMPTS = 3  # A match that kills its worker must not do so for ever.
-REPORT_PERCENT = 3
 GIVE_WAY_SECONDS = 2  # At each report, while people are waiting for bots.
 
 
@@ -62,8 +62,10 @@ def work() -> None:
         # Another attempt may have begun if this one stalls, and then this one's writes must find no row.
         ours = Review.objects.pending().filter(pk=review.pk, asked_at=review.asked_at, attempts=review.attempts)
         try:
-            findings = reviewing.analyse(review.match.rule_fields, review.match.record.facts, partial(_report, ours))
+            findings = thinking.review(review.match.rule_fields, review.match.record.facts, partial(_report, ours))
         except _Superseded:
+            continue
+        except BrokenExecutor:  # The helper was killed. Once the hold lapses, this counts as one attempt.
             continue
         except Exception:
             logger.exception("Could not review match %s", review.pk)
@@ -90,8 +92,6 @@ def _take_next() -> Review | None:
 
 def _report(ours: QuerySet[Review], percent: int) -> None:
     """Say how far the work has got, and so that its worker lives."""
-    if percent % REPORT_PERCENT:
-        return
     if not ours.update(percent=percent, held_until=timezone.now() + HOLD):
         raise _Superseded
     if capacity.is_behind():

@@ -13,7 +13,6 @@ from django.conf import settings
 from django.core.signals import request_finished
 from django.db import connection, connections
 
-from games.services.bot_process import bot_process
 from jackaroo_site.celery import QUEUES, Scheduler, app, new_app
 from jackaroo_site.operations import health
 
@@ -26,7 +25,6 @@ _making = Lock()  # A new worker imports much of Celery, and two threads that im
 
 def start() -> None:
     """The threads die with the process: the database is the only truth, so there is nothing to wind down."""
-    bot_process.is_enabled = True
     if connection.vendor == "sqlite":  # Opening it costs more than a move does.
         settings.DATABASES["default"]["CONN_MAX_AGE"] = None
         request_finished.connect(_close_connections)  # Django sends this on a thread that then ends.

@@ -7,7 +7,8 @@ from django.db import IntegrityError
 from django.test import Client
 
 from accounts.services.guests import create_guest
-from games import reviewing
+from games import thinking
+from games.bots.coach import review_match
 from games.engine import rank_of
 from games.models import Match, Record, Review
 from games.services import reviews, turns
@@ -33,7 +34,7 @@ def meanwhile(monkeypatch):
         progress(99)
         return {"errors": []}
 
-    monkeypatch.setattr(reviewing, "analyse", analyse)
+    monkeypatch.setattr(thinking, "review", analyse)
     return happenings.append
 
 
@@ -224,7 +225,11 @@ def test_the_database_refuses_a_done_review_with_nothing_in_it():
         Review.objects.create(match=ended(), status=Review.Status.DONE)
 
 
-def test_the_analysis_reports_its_progress_in_order():
-    match, told = Match.objects.get(code=reviewable(turns=12)), []
-    reviewing.analyse(match.rule_fields, match.record.facts, told.append)
-    assert told == [99 * done // 12 for done in range(1, 13)]
+def test_a_review_made_in_parts_reports_its_progress_and_is_the_review_made_whole():
+    match, told = Match.objects.get(code=reviewable(turns=30)), []
+    found, whole = (
+        thinking.review(match.rule_fields, match.record.facts, told.append),
+        review_match(match.rules, match.record.facts),
+    )
+    assert told == [33, 66, 99]
+    assert (found["players"], found["luck"]) == (whole["players"], whole["luck"])

@@ -1,6 +1,6 @@
 """A whole match reviewed, as plain JSON values. Chances are in points, from 0 to 100."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
 from games.bots import COACH_VERSION
@@ -47,22 +47,25 @@ class Review(TypedDict):
     luck: Luck
 
 
-def review_match(rules: RuleSet, facts: Iterable[Fact], progress: Callable[[int, int], object] | None = None) -> Review:
-    """`progress` is told the turns done and their total, after each."""
+def judge_match(rules: RuleSet, facts: Iterable[Fact], part: int = 0, parts: int = 1) -> list[Decision]:
+    """Nearly all of a review's work, which can be done in parts."""
     turns = list(turns_of(facts))
-    decisions: list[Decision] = []
+    share = turns[len(turns) * part // parts : len(turns) * (part + 1) // parts]
+    return [decision for turn in share if (decision := judge(rules, turn))]
+
+
+def review_match(rules: RuleSet, facts: Sequence[Fact], judged: list[Decision] | None = None) -> Review:
+    turns, decisions = list(turns_of(facts)), judge_match(rules, facts) if judged is None else judged
+    by_version = {turn.after.version: turn for turn in turns}
     skill = 0.0
-    for done, turn in enumerate(turns, 1):
-        if decision := judge(rules, turn):
-            decisions.append(decision)
-            stake = match_chance(rules, turn.before.score, 1) - match_chance(rules, turn.before.score, 0)
-            skill += stake * decision["lost"] * (1 if team_of(turn.seat) else -1)
-        if progress:
-            progress(done, len(turns))
+    for decision in decisions:
+        turn = by_version[decision["version"]]
+        stake = match_chance(rules, turn.before.score, 1) - match_chance(rules, turn.before.score, 0)
+        skill += stake * decision["lost"] * (1 if team_of(turn.seat) else -1)
     graph, own = _graph(rules, turns), own_decisions(decisions, (turn.move for turn in turns))
     for seat in rules.seats:
         for decision in _further_lessons([one for one in own if one["seat"] == seat]):
-            turn = next(one for one in turns if one.after.version == decision["version"])
+            turn = by_version[decision["version"]]
             decision.update(judge(rules, turn, least=decision["weighed"] - 0.01) or decision)  # It is rounded.
     luck = graph[-1]["match"] - graph[0]["match"] - skill
     share = 100 * abs(luck) / (abs(luck) + abs(skill)) if skill else 100

@@ -1,35 +1,33 @@
 import asyncio
-from threading import Event
 
-from django.http import HttpResponse
+import pytest
 
 from jackaroo_site.operations import request_limits
 from tests.support import loops
 from tests.support.site import PATIENCE
 
 
-def test_a_crowd_that_is_stuck_at_sign_in_holds_a_few_threads_and_a_table_still_opens(rf, monkeypatch):
-    stuck, may_go = [], Event()
-
-    def respond(_handler, request):
-        if request.method == "POST":
-            stuck.append(request)
-            may_go.wait()
-        return HttpResponse(request.path)
-
-    monkeypatch.setattr(request_limits.PageHandler, "get_response", respond)
-    monkeypatch.setattr(request_limits, "close_old_connections", lambda: None)
-    handler = request_limits.PageHandler()
-
+@pytest.mark.parametrize(
+    ("method", "path", "most"), [("POST", "/accounts/login/", 4), ("GET", "/t/code/picture.png", 1)]
+)
+def test_a_crowd_that_is_stuck_holds_a_few_threads_and_a_table_still_opens(method, path, most):
     async def rush():
-        crowd = [asyncio.create_task(handler.get_response_async(rf.post("/accounts/login/"))) for _ in range(60)]
-        try:
-            async with asyncio.timeout(PATIENCE):
-                while len(stuck) < request_limits.ACCOUNTS_THREADS:
-                    await asyncio.sleep(0.01)
-                return (await handler.get_response_async(rf.get("/t/code/"))).text, len(stuck)
-        finally:
-            may_go.set()
-            await asyncio.gather(*crowd)
+        taken, may_go = [], asyncio.Event()
 
-    assert loops.run(rush()) == ("/t/code/", request_limits.ACCOUNTS_THREADS)
+        async def pages(scope, _receive, _send):
+            taken.append(scope["path"])
+            if scope["path"] == path:
+                await may_go.wait()
+
+        limited = request_limits.RequestLimiter(pages)
+        crowd = asyncio.gather(*(limited({"method": method, "path": path}, None, None) for _ in range(30)))
+        async with asyncio.timeout(PATIENCE):
+            while len(taken) < most:
+                await asyncio.sleep(0.01)
+            await limited({"method": "GET", "path": "/t/code/"}, None, None)
+            assert taken == [path] * most + ["/t/code/"]
+            may_go.set()
+            await crowd
+        assert len(taken) == 31
+
+    loops.run(rush())

@@ -3,6 +3,7 @@
 A socket holds no game: only which match, which seat, and how far its browser has been told.
 """
 
+import asyncio
 import secrets
 import time
 from typing import Annotated, Any, TypeAlias
@@ -83,10 +84,19 @@ class TableConsumer(JsonConsumer):
     signalling: Signalling | None = None  # Made when it is first needed.
     socket = ""  # Its name in `Player.socket`, from when it may have spoken for a seat until it is known not to.
 
-    async def __call__(self, *args: Any, **kwargs: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """The table's feed and the browser share one inbox, so that their messages are handled one at a time."""
+
+        async def read_the_browser() -> None:
+            while True:
+                self.inbox.put_nowait(await receive())
+
+        self.inbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
+        reading = asyncio.create_task(read_the_browser())
         try:
-            await super().__call__(*args, **kwargs)
+            await super().__call__(scope, self.inbox.get, send)
         finally:
+            reading.cancel()
             heartbeat.listeners.discard(self)
             table_feeds.unfollow(self.match_id, self)
             if self.socket:  # A fault skips `disconnect`, or breaks it.

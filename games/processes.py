@@ -44,7 +44,6 @@ def _set_up(niceness: int) -> None:
     Thread(target=end_with_the_site, daemon=True).start()
     signal(SIGINT, SIG_IGN)  # Ctrl+C is for the site.
     os.nice(niceness)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 prompt = Helper(niceness=0)  # For what a table is waiting on: a hard bot's move, or a hint.

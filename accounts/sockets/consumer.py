@@ -1,19 +1,16 @@
-"""What every socket shares: its checks on a message, its refusals, and its dispatch loop."""
+"""What every socket shares: its checks on a message, its refusals, and who is at the other end."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Annotated, Any, ClassVar, NoReturn, ParamSpec, TypeVar
+from typing import Annotated, Any, ClassVar, ParamSpec, TypeVar
 
 import msgspec
 from autobahn.exception import Disconnected
-from channels.exceptions import StopConsumer
+from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from channels.layers import get_channel_layer
 from django.conf import settings
-from django.db import close_old_connections
 from django.http import HttpRequest, QueryDict
 from django.utils import translation
 
@@ -44,14 +41,7 @@ class Ping(msgspec.Struct, tag="ping"):
 
 async def in_database(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Off Django's one shared thread, where a single locked row would stall every table."""
-
-    def call() -> T:
-        try:
-            return function(*args, **kwargs)
-        finally:
-            close_old_connections()
-
-    return await asyncio.to_thread(call)  # Channels' `database_sync_to_async` would add a tenth to a move's cost.
+    return await database_sync_to_async(function, thread_sensitive=False)(*args, **kwargs)
 
 
 def _is_locked_out(user_id: int) -> bool:
@@ -72,38 +62,23 @@ class JsonConsumer(AsyncWebsocketConsumer):
         self.user_id: int | None = None
         self.blocked: frozenset[int] = frozenset()  # Empty until `follow_blocks` is called.
         self._follows_blocks = False
-        self._queue = _MessageQueue()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        layer = get_channel_layer()
-        assert layer is not None
-        self.scope, self.base_send, self.channel_layer = scope, send, layer
-        self.channel_name = await layer.new_channel()
         try:
             # The services that it calls then word things for this reader, as they do under a view.
-            with translation.override(self._language()):
-                await dispatch_all([receive, partial(layer.receive, self.channel_name)], self.dispatch, self._queue)
-        except StopConsumer:
-            pass
+            with translation.override(_language(scope)):
+                await super().__call__(scope, receive, send)
         except (Exception, asyncio.CancelledError):
             # Channels leaves the groups only at a clean end. Daphne cancels a slow end, and does so every second.
-            leaving = (layer.group_discard(group, self.channel_name) for group in self.groups)
+            leaving = (self.channel_layer.group_discard(group, self.channel_name) for group in self.groups)
             await asyncio.shield(asyncio.gather(*leaving, return_exceptions=True))
             raise
         finally:
             signed_in.pop(self, None)
 
-    def hear(self, message: dict[str, Any]) -> None:
-        """Take a message from elsewhere in this process, as if from the channel layer."""
-        self._queue.put(message)
-
     async def handle(self, message: Any) -> None:
         """Act on one well-formed message, or raise a refusal."""
         raise NotImplementedError
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels hops to a thread before every message to tidy database connections; `in_database` sees to that.
-        await getattr(self, message["type"].replace(".", "_"))(message)
 
     async def websocket_connect(self, message: Any) -> None:
         publish_on(asyncio.get_running_loop())
@@ -170,8 +145,7 @@ class JsonConsumer(AsyncWebsocketConsumer):
         await self.send(msgspec.json.encode(content).decode())
 
     async def refuse(self, refusal: Refusal) -> None:
-        with translation.override(self._language()):
-            await self.send_json({"type": "error", "code": refusal.code, "message": str(refusal.message)})
+        await self.send_json({"type": "error", "code": refusal.code, "message": str(refusal.message)})
 
     async def hang_up(self, code: int) -> None:
         self.closing = True
@@ -183,62 +157,11 @@ class JsonConsumer(AsyncWebsocketConsumer):
         except (msgspec.DecodeError, RecursionError) as error:
             raise BadMessage from error
 
-    def _language(self) -> str:
-        if (asked := QueryDict(self.scope.get("query_string")).get("lang", "")) in dict(settings.LANGUAGES):
-            return asked
-        request = HttpRequest()
-        request.COOKIES = self.scope.get("cookies", {})
-        request.META["HTTP_ACCEPT_LANGUAGE"] = (
-            dict(self.scope.get("headers", ())).get(b"accept-language", b"").decode("latin1")
-        )
-        return translation.get_language_from_request(request)
 
-
-Message = dict[str, Any]
-Source = Callable[[], Awaitable[Message]]
-
-
-async def dispatch_all(
-    sources: Sequence[Source], dispatch: Callable[[Message], Awaitable[None]], queue: "_MessageQueue | None" = None
-) -> NoReturn:
-    """Handle messages from the browser and the channel layer in order, until `dispatch` or a source raises.
-
-    Channels' own `await_many_dispatch` starts a task for every message, which costs more than answering a ping does.
-    """
-    queue = queue or _MessageQueue()
-    readers = [asyncio.create_task(queue.fill_from(source)) for source in sources]
-    try:
-        while True:
-            await dispatch(await queue.take())
-    finally:
-        for reader in readers:
-            reader.cancel()  # Which is how the Redis layer learns that a channel is finished with.
-        await asyncio.wait(readers)  # Unlike `gather`, this passes on no second cancellation.
-
-
-class _MessageQueue:
-    """An `asyncio.Queue` would take 3 kB of every socket."""
-
-    def __init__(self) -> None:
-        self._waiting: list[Message | Exception] = []
-        self._bell: asyncio.Future[None] | None = None
-
-    async def fill_from(self, source: Source) -> None:
-        try:
-            while True:
-                self.put(await source())
-        except Exception as error:
-            self.put(error)
-
-    async def take(self) -> Message:
-        if not self._waiting:
-            self._bell = asyncio.get_running_loop().create_future()
-            await self._bell
-        if isinstance(first := self._waiting.pop(0), Exception):
-            raise first
-        return first
-
-    def put(self, item: Message | Exception) -> None:
-        self._waiting.append(item)
-        if self._bell and not self._bell.done():
-            self._bell.set_result(None)
+def _language(scope: dict[str, Any]) -> str:
+    if (asked := QueryDict(scope.get("query_string")).get("lang", "")) in dict(settings.LANGUAGES):
+        return asked
+    request = HttpRequest()
+    request.COOKIES = scope.get("cookies", {})
+    request.META["HTTP_ACCEPT_LANGUAGE"] = dict(scope.get("headers", ())).get(b"accept-language", b"").decode("latin1")
+    return translation.get_language_from_request(request)

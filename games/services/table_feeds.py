@@ -19,8 +19,7 @@ MOST_BEHIND = 30  # Messages. Spectators who are further behind skip the oldest:
 
 class Listener(Protocol):
     seat: int | None
-
-    def hear(self, message: dict[str, Any]) -> None: ...
+    inbox: asyncio.Queue[dict[str, Any]]
 
 
 _feeds: dict[int, "_Feed"] = {}
@@ -71,7 +70,7 @@ class _Feed:
     def _hand_out(self, message: dict[str, Any]) -> None:
         spectators = []
         for listener in self.listeners:
-            spectators.append(listener) if listener.seat is None else listener.hear(message)
+            spectators.append(listener) if listener.seat is None else listener.inbox.put_nowait(message)
         if spectators:
             if self._for_spectators is None:
                 self._for_spectators = deque(maxlen=MOST_BEHIND)
@@ -84,5 +83,5 @@ class _Feed:
             for start in range(0, len(spectators), SPECTATORS_AT_ONCE):
                 await asyncio.sleep(BETWEEN_SPECTATORS if len(spectators) > SPECTATORS_AT_ONCE else 0)
                 for spectator in spectators[start : start + SPECTATORS_AT_ONCE]:
-                    spectator.hear(message)
+                    spectator.inbox.put_nowait(message)
         self._for_spectators = None

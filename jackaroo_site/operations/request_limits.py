@@ -20,7 +20,7 @@ LONGEST_SECONDS = 0.5  # After this, one is taken to be waiting, as for a lock o
 class RequestLimiter:
     """Many requests at once would leave a move no turn at Python's lock.
 
-    So they take turns, in lanes. A crowd at the front page, at sign-up or at the pictures keeps nobody from their table.
+    So they take turns, in lanes. A crowd at the front page, sign-up or pictures keeps nobody from their table.
     """
 
     def __init__(self, application: Any) -> None:

@@ -11,7 +11,6 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
-from autobahn.websocket import protocol as autobahn_protocol
 from daphne.http_protocol import WebRequest
 from daphne.server import Server as Daphne
 from daphne.ws_protocol import WebSocketProtocol
@@ -53,10 +52,6 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
                 self.dropConnection(abort=True)
                 return
         super().serverSend(content, binary)
-
-    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        """Autobahn's own method formats a debugging line for every write, whether or not it is logged."""
-        self.transport.write(data)
 
 
 class Request(WebRequest):  # type: ignore[misc]
@@ -127,14 +122,11 @@ class Server(Daphne):  # type: ignore[misc]
         self.ws_factory.protocol = Socket
         self.http_factory.buildProtocol = partial(self._greet, self.http_factory.buildProtocol)
         database.limit_waits()
-        # Half of a handshake's time goes on laying out Autobahn's settings for a debugging line that is not logged.
-        vars(autobahn_protocol)["pformat"] = repr
         reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
         asyncio.get_event_loop().call_soon(heartbeat.start)
         # A full collection stops every table. This keeps the code out of it, and makes it rarer.
         gc.freeze()
         gc.set_threshold(10_000)
-        sys.setswitchinterval(
-            0.001
-        )  # A move changes thread a dozen times, and may wait this long for a page each time.
+        # A move changes thread a dozen times, and may wait this long for a page each time.
+        sys.setswitchinterval(0.001)
         self._on_ready()

@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 from channels.layers import get_channel_layer
 
@@ -10,10 +11,8 @@ from tests.support.site import PATIENCE
 
 class Listener:
     def __init__(self, seat, heard):
-        self.seat, self.heard = seat, heard
-
-    def hear(self, message):
-        self.heard.append((self, message["number"]))
+        self.seat = seat
+        self.inbox = SimpleNamespace(put_nowait=lambda message: heard.append((self, message["number"])))
 
 
 def test_players_hear_two_moves_before_a_crowd_has_heard_one_and_everybody_hears_both_in_order():

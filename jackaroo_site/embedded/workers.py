@@ -28,8 +28,6 @@ def start() -> None:
     if connection.vendor == "sqlite":  # Opening it costs more than a move does.
         settings.DATABASES["default"]["CONN_MAX_AGE"] = None
         request_finished.connect(_close_connections)  # Django sends this on a thread that then ends.
-    if not settings.REDIS_URL:
-        settings.CELERY_BROKER_TRANSPORT = "jackaroo_site.embedded.broker:Transport"
     # A task that was imported while the workers were starting would change the lists that they are going through.
     app.loader.import_default_modules()
     app.finalize()

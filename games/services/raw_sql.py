@@ -8,21 +8,15 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 from django.db import connection, transaction
-from django.db.backends.utils import CursorWrapper
-from django.db.models import Field, Model
+from django.db.models import Model
 
 from accounts.models import User
 from games.models import Match, Player, Turn
 
 M = TypeVar("M", bound=Model)
 
-SHOWN_OF_A_USER = {
-    "id",
-    "username",
-    "nickname",
-    "chosen_name",
-    "avatar",
-}  # Any other field is fetched if it is asked for.
+# Any other field is fetched if it is asked for.
+SHOWN_OF_A_USER = {"id", "username", "nickname", "chosen_name", "avatar"}
 
 
 class _Columns(Generic[M]):
@@ -64,7 +58,7 @@ def _read_sql() -> str:
 def read(match_id: int, *, lock: bool = False) -> Match:
     """A match with its seats, in one query."""
     matches, players, users = _columns()
-    with _cursor() as cursor:
+    with connection.cursor() as cursor:
         database = cursor.db
         assert database.in_atomic_block or not lock
         if lock and database.features.has_select_for_update:  # Apart, since a join would not see what it waited for.
@@ -88,13 +82,14 @@ def read(match_id: int, *, lock: bool = False) -> Match:
 
 def add_turn_if_unchanged(match: Match, names: Sequence[str], facts: list[dict[str, Any]]) -> bool:
     """Store a match's next revision with its turn, unless somebody else has stored that revision first."""
-    fields = _fields(Match, *names)
+    fields = [field for field in Match._meta.concrete_fields if field.name in names]
     changes = ", ".join(f'"{field.column}" = %s' for field in fields)
     change = f"UPDATE {Match._meta.db_table} SET {changes} WHERE id = %s AND revision = %s"
     add = f"INSERT INTO {Turn._meta.db_table} (match_id, version, facts)"
-    with _cursor() as cursor:
-        values = [*_values(match, fields, cursor), match.pk, match.revision - 1]
-        stored_facts = _fields(Turn, "facts")[0].get_db_prep_save(facts, cursor.db)
+    with connection.cursor() as cursor:
+        values = [field.get_db_prep_save(getattr(match, field.attname), cursor.db) for field in fields]
+        values += [match.pk, match.revision - 1]
+        stored_facts = Turn._meta.get_field("facts").get_db_prep_save(facts, cursor.db)
         if cursor.db.vendor == "postgresql":  # One statement is a transaction of its own.
             sql = f"WITH moved AS ({change} RETURNING id, version) {add} SELECT id, version, %s FROM moved"
             cursor.execute(sql, [*values, stored_facts])
@@ -105,17 +100,6 @@ def add_turn_if_unchanged(match: Match, names: Sequence[str], facts: list[dict[s
         return bool(cursor.rowcount)
 
 
-def update(match: Match, names: Sequence[str]) -> None:
-    fields = _fields(Match, *names)
-    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    _write(f"UPDATE {Match._meta.db_table} SET {changes} WHERE id = %s", match, [*fields, Match._meta.pk])
-
-
-def insert(turn: Turn) -> None:
-    fields = _fields(Turn, "match", "version", "facts")
-    _write(f"INSERT INTO {Turn._meta.db_table} (match_id, version, facts) VALUES (%s, %s, %s)", turn, fields)
-
-
 def at_revision(match_id: int, revision: int) -> Match | None:
     """None if the match has changed since, or has been deleted."""
     try:
@@ -123,31 +107,3 @@ def at_revision(match_id: int, revision: int) -> Match | None:
     except Match.DoesNotExist:
         return None
     return match if match.revision == revision else None
-
-
-@cache
-def _fields(model: type[Model], *names: str) -> list["Field[Any, Any]"]:
-    by_name = {field.name: field for field in model._meta.concrete_fields}
-    return [by_name[name] for name in names]
-
-
-def _cursor() -> CursorWrapper:
-    """PostgreSQL plans these statements once for each connection.
-
-    Django's `server_side_binding` would do that for every query, and cap each bulk insert at 65,535 values.
-    """
-    wrapper: CursorWrapper = connection.cursor()
-    if wrapper.db.vendor == "postgresql" and not wrapper.db.queries_logged:  # Django cannot log a prepared one.
-        import psycopg  # A site on SQLite need never load it.
-
-        wrapper.cursor = psycopg.Cursor(wrapper.db.connection)
-    return wrapper
-
-
-def _write(sql: str, row: Model, fields: Sequence["Field[Any, Any]"]) -> None:
-    with _cursor() as cursor:
-        cursor.execute(sql, _values(row, fields, cursor))
-
-
-def _values(row: Model, fields: Sequence["Field[Any, Any]"], cursor: CursorWrapper) -> list[Any]:
-    return [field.get_db_prep_save(getattr(row, field.attname), cursor.db) for field in fields]

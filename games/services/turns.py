@@ -15,7 +15,7 @@ from accounts.sockets.publishing import publish
 from games import engine, timing
 from games.bots.choices import choice_of
 from games.engine.facts import facts_of
-from games.models import Match, Player, Record, Turn
+from games.models import Match, Player, Record
 from games.refusals import NoSuchMove, OutOfTurn, Paused, SeatForfeited, StaleVersion
 from games.selectors import messages, schedule
 from games.selectors.schedule import By
@@ -82,7 +82,7 @@ def play_move(
 
 
 def record_turn(match: Match, events: Sequence[engine.Event], now: datetime, **notes: str) -> None:
-    raw_sql.insert(Turn(match_id=match.pk, version=match.version, facts=_facts(match, events, now, **notes)))
+    match.turns.create(version=match.version, facts=_facts(match, events, now, **notes))
 
 
 def _facts(match: Match, events: Sequence[engine.Event], now: datetime, **notes: str) -> list[dict[str, Any]]:
@@ -180,7 +180,7 @@ _CHANGING = ["version", "revision", "snapshot", "deadline", "pause_ends_at", "de
 def store(match: Match, events: Sequence[engine.Event] = (), *, also: Sequence[str] = ()) -> None:
     """Save a locked match. `also` names changed fields beyond those that any move changes."""
     _revise(match)
-    raw_sql.update(match, [*_CHANGING, *also])
+    match.save(update_fields=[*_CHANGING, *also])
     _tell(match, events)
 
 

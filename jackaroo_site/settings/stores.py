@@ -19,7 +19,7 @@ _POOL = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]]
 if _postgresql := env.postgresql("DATABASE_URL"):
-    _options = {"connect_timeout": 5, "prepare_threshold": 1, **_postgresql.get("OPTIONS", {}), "pool": _POOL}
+    _options = {"connect_timeout": 5, **_postgresql.get("OPTIONS", {}), "pool": _POOL}
     DATABASES = {"default": _postgresql | {"OPTIONS": _options}}
 else:
     DATABASES = {

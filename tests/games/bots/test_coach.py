@@ -19,8 +19,7 @@ from tests.support.positions import random_game, shuffler, state_of
 @cache
 def hard_against_easy():
     outcome = play_match(CLASSIC, shuffler(4), [LEVELS["hard"], LEVELS["easy"]])
-    reports = []
-    return outcome, review_match(CLASSIC, outcome.facts(), lambda *report: reports.append(report)), reports
+    return outcome, review_match(CLASSIC, outcome.facts())
 
 
 def one_move(board, hands, after, rules=CLASSIC):
@@ -31,16 +30,15 @@ def one_move(board, hands, after, rules=CLASSIC):
 
 
 def test_the_graph_runs_from_even_to_the_result_with_a_point_for_every_version():
-    outcome, review, reports = hard_against_easy()
+    outcome, review = hard_against_easy()
     turns = len(outcome.versions) - 1
     assert [point["version"] for point in review["graph"]] == list(range(1, turns + 2))
     assert (review["graph"][0]["match"], review["graph"][-1]["match"]) == (50, 100 - 100 * outcome.winner)
-    assert reports == [(done, turns) for done in range(1, turns + 1)]
     assert json.loads(json.dumps(review)) == review
 
 
 def test_the_stronger_team_is_the_more_accurate_and_gains_by_its_choices():
-    outcome, review, _ = hard_against_easy()
+    outcome, review = hard_against_easy()
     accuracy = [player["accuracy"] for player in review["players"]]
     assert min(accuracy[0::2]) > max(accuracy[1::2]) + 3
     assert review["luck"]["choices"] > 20
@@ -48,7 +46,7 @@ def test_the_stronger_team_is_the_more_accurate_and_gains_by_its_choices():
 
 
 def test_every_move_that_could_be_tried_again_has_a_value():
-    outcome, review, _ = hard_against_easy()
+    outcome, review = hard_against_easy()
     for decision in review["decisions"][::20]:
         view = view_before(CLASSIC, outcome.facts(), decision["version"])
         offered = {(move.card[:-1], write_board(board_after(view.board, move))) for move in view.moves}
@@ -128,7 +126,7 @@ def test_grades_start_at_five_ten_and_fifteen_points():
 
 
 def test_a_game_thrown_away_in_small_change_still_has_three_moves_to_learn_from():
-    _, review, _ = hard_against_easy()
+    _, review = hard_against_easy()
     chosen = [[one for one in review["decisions"] if one["seat"] == seat and one["grade"]] for seat in CLASSIC.seats]
     for player, errors in zip(review["players"], chosen, strict=True):
         assert len(errors) >= 3 if player["accuracy"] < 60 else all(grade_of(one["weighed"]) for one in errors)

@@ -1,10 +1,8 @@
 import gc
 import weakref
 
-from django.db import connection
-
 from games.services import raw_sql
-from tests.support.tables import new_match, play_turn
+from tests.support.tables import new_match
 
 
 def test_a_match_that_has_been_read_is_freed_without_the_garbage_collector(db):
@@ -18,16 +16,3 @@ def test_a_match_that_has_been_read_is_freed_without_the_garbage_collector(db):
         assert watched() is None
     finally:
         gc.enable()
-
-
-if connection.vendor == "postgresql":
-
-    def test_postgresql_prepares_the_two_statements_of_a_move(db):
-        match = new_match()
-        for _ in range(3):
-            match = play_turn(match)
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT statement FROM pg_prepared_statements")
-            prepared = "\n".join(statement for (statement,) in cursor.fetchall())
-        for part in ["FROM games_player LEFT", "WITH moved AS (UPDATE games_match"]:
-            assert part in prepared

@@ -37,6 +37,8 @@ class OnceMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self.get_response(request)
+        if first_answer := request.META.get("FIRST_ANSWER"):
+            return _read(_seal(request).decrypt(first_answer))
         if sent := request.META.get("SENT_FORM"):
             if isinstance(response, HttpResponse) and _was_carried_out(request, response):
                 SentForm.objects.filter(pk=sent.pk).update(answer=_seal(request).encrypt(_written(response)))
@@ -56,7 +58,8 @@ class OnceMiddleware:
                 request.META["SENT_FORM"] = sent
                 return None
             if sent.answer:
-                return _read(_seal(request).decrypt(bytes(sent.answer)))
+                request.META["FIRST_ANSWER"] = bytes(sent.answer)
+                return HttpResponse()  # It is swapped on the way out, once no middleware can change its cookies.
             if timezone.now() - sent.sent_at > PATIENCE:  # Its process may have died, before or after the work.
                 return refusals.refuse(request, AlreadySent())
             time.sleep(0.05)

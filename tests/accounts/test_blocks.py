@@ -49,7 +49,7 @@ def test_a_blocked_players_request_looks_sent_and_never_arrives(noura, pest, app
 def test_the_blocked_player_sees_the_same_pages_as_before(client, noura, pest):
     def pages():
         urls = ["/friends/", "/friends/?q=noura", reverse("friend_buttons", args=[noura.pk]), "/inbox/"]
-        return [re.sub(r'value="\w{64}"', "", client.get(url).text) for url in urls]
+        return [re.sub(r'name="(csrfmiddlewaretoken|once)" value="[^"]+"', "", client.get(url).text) for url in urls]
 
     client.force_login(pest)
     friends.ask(pest, noura)

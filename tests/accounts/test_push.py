@@ -65,6 +65,7 @@ def test_a_clubs_call_can_be_switched_off_by_club_and_by_kind(client, service, n
 
     def calls():
         match, _is_called = play.open_table(club, owner)
+        play.call(match.pk)
         at_table.leave(match.pk, owner.pk)
         return [message["body"] for message in service.messages()]
 

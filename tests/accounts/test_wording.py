@@ -10,6 +10,7 @@ from django.urls import get_resolver
 from django.utils import translation
 
 from accounts.auth import emails
+from accounts.services import outbox
 from tests.support.people import confirm_identity, new_user, post_sign_in
 
 pytestmark = pytest.mark.django_db
@@ -49,10 +50,12 @@ def test_every_page_is_ours_and_wholly_in_arabic(client, who):
 
 
 @pytest.mark.parametrize("kind", emails.EMAILS)
-def test_every_mail_is_in_arabic_and_keeps_a_name_as_text(rf, kind):
+def test_every_mail_is_in_arabic_and_keeps_a_name_as_text(db, rf, mailoutbox, kind):
     links = dict.fromkeys(["activate_url", "password_reset_url", "signup_url"], "http://testserver/x/")
     with translation.override("ar"):
-        mail = emails.write(rf.get("/"), kind, "a@example.com", {"user": "<ن>", "code": "1", "to_email": "ب", **links})
+        emails.send(rf.get("/"), kind, "a@example.com", {"user": "<ن>", "code": "1", "to_email": "ب", **links})
+    outbox.send_due({"mail": emails.deliver})
+    [mail] = mailoutbox
     page = mail.alternatives[0].content
     assert english_in(page) == english_in(mail.subject) == set()
     assert "<ن>" not in page

@@ -142,8 +142,8 @@ def test_notifications_are_offered_in_a_way_that_fits_the_device(still_site, new
     android.add_init_script(f"""
       Object.defineProperty(Notification, "permission", {{value: "default"}});
       Notification.requestPermission = async () => "granted";
-      PushManager.prototype.getSubscription = async () => null;
-      PushManager.prototype.subscribe = async ({{applicationServerKey}}) => ({{toJSON: () => (
+      PushManager.prototype.getSubscription = async () => (localStorage.held ? {{unsubscribe() {{}}}} : null);
+      PushManager.prototype.subscribe = async ({{applicationServerKey}}) => (localStorage.held = 1) && ({{toJSON: () => (
         {{endpoint: "https://fcm.googleapis.com/none", keys: {{p256dh: applicationServerKey, auth: "{"a" * 22}"}}}})}});
     """)
     open_table(still_site, android)

@@ -10,7 +10,7 @@ def signed_in(page, name, at):
     page.goto(f"/accounts/login/?next={at}")
     page.fill("[name=login]", name)
     page.fill("[name=password]", PASSWORD)
-    with page.expect_websocket(lambda socket: socket.url.endswith("/ws/me/")):
+    with page.expect_websocket(lambda socket: "/ws/me/" in socket.url):
         page.press("[name=password]", "Enter")
     return page
 

@@ -33,6 +33,7 @@ FAULTS = """async ([style, notch]) => {
   document.adoptedStyleSheets = [sheet];
   await document.fonts.ready;
   for (const frame of [1, 2]) await new Promise(requestAnimationFrame);
+  for (const each of document.getAnimations()) if (each.animationName === "appearing") each.finish();
 
   const width = document.documentElement.clientWidth, faults = [];
   if (document.documentElement.scrollWidth > width) {

@@ -199,5 +199,6 @@ def test_a_profile_is_filtered_and_leads_to_a_replay(site, new_page, language, s
     page.locator("[name=rules]").select_option("complex")
     page.locator(".filters button").tap()
     expect(page.locator(".played")).to_have_count(1)
+    page.locator(".played a").first.tap(trial=True)  # It waits until the link takes taps.
     page.locator(".played").tap(position={"x": 30, "y": 20})
     expect(page).to_have_url(re.compile(f"/t/{codes['complex']}/replay/"))

@@ -123,7 +123,7 @@ def test_a_new_guest_beats_the_first_bot_and_keeps_it_all_on_signing_up(still_si
 def test_a_hint_on_the_ladder_asks_first_and_the_bot_can_be_silenced(still_site, new_page):
     page = new_page(still_site)
     page.goto("/train/")
-    page.get_by_text("With a bot as partner").click(force=True)
+    page.locator("label", has_text="With a bot as partner").click()
     page.locator("#play-next").click()
     wait_for_table(page)
     expect(page.locator('.plate[data-seat="1"] .bubble')).to_have_text("Which way do the marbles go?")

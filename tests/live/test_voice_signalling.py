@@ -54,6 +54,7 @@ def heard_by(listener, speaker):
 
 def test_a_signal_reaches_only_the_one_it_is_for_and_only_once_they_have_joined(room):
     host, friend, quiet, spectator = room
+    host.post(f"/t/{host.code}/room/spectators/", allowed="on")
     admission = join(host)
     [relay] = admission["settings"]["iceServers"]
     assert admission["settings"]["iceTransportPolicy"] == "relay"

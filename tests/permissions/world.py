@@ -52,7 +52,7 @@ def build():
     members.set_role(club.pk, owner, club.memberships.get(user=people["barred"]).pk, Role.BARRED)
     club_table, _ = play.open_table(club, owner)
     presence.arrive(club_table.pk, owner.pk, "elsewhere")
-    ended = new_match(owner, friend, kind=Match.Kind.PRIVATE)
+    ended = new_match(owner, friend, kind=Match.Kind.PRIVATE, seed=99)
     for match in (ended, private, room):
         chat.say(match.pk, owner.pk, text=SAID)
     cup, club_cup = (

@@ -42,7 +42,7 @@ def as_csv(draw: Draw) -> bytes:
     """For programs. It may be opened in a spreadsheet all the same, so no cell begins as a formula does."""
     writer = csv.writer(text := io.StringIO())
     for number, rows in enumerate(_sheets(draw).values()):
-        for row in [[]] * bool(number) + rows:
+        for row in [[], *rows] if number else rows:
             writer.writerow(f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell for cell in row)
     return text.getvalue().encode("utf-8-sig")
 

@@ -151,7 +151,8 @@ def changes(draw: Draw) -> list[tuple[Change, SafeString]]:
     found = []
     for change in draw.tournament.changes.select_related("by", "who", "other").order_by("-pk")[:CHANGES_SHOWN]:
         people = [str(user or _("Former player")) for user in (change.who, change.other)]
-        first, second, *_rest = [*(names(draw.sides.get(number, [])) for number in change.numbers), *people]
+        sides = [names(draw.sides.get(number, [])) for number in change.numbers]
+        first, second = [*sides, *people][:2]
         found.append((change, naming(words[change.kind], first=first, second=second)))
     return found
 

@@ -31,7 +31,7 @@ function keepOfflinePage(release, page, files) {
   /** A browser or its push service may replace a subscription or drop it, and the site's key may change. */
   async function mendSubscription() {
     const { pushManager } = worker.registration;
-    if (worker.Notification?.permission !== "granted") return;
+    if (self.Notification?.permission !== "granted") return;
     const known = await (await fetch("/notifications/device/")).json();
     if (!known.key) return;
     const held = await pushManager?.getSubscription();

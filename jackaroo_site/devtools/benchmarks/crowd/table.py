@@ -67,7 +67,8 @@ async def open_table(port: int, tally: Tally, people: int, level: str) -> Seatin
     for seat in (2, 1, 3)[: people - 1]:
         await request(port, f"/t/{code}/room/")
         cookies[seat] = (await request(port, f"/t/{code}/room/sit/", form=f"seat={seat}"))["session"]
-    if people > 1:
+    if people > 1:  # Spectators who were turned away would count as pages that were cut off.
+        await request(port, f"/t/{code}/room/spectators/", cookies[0], "allowed=on")
         await request(port, f"/t/{code}/room/start/", cookies[0], "")
     for cookie in cookies.values():
         await request(port, f"/t/{code}/", cookie)

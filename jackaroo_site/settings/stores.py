@@ -64,7 +64,7 @@ if REDIS_URL:
     # A move must not wait for a broker that is down: the sweep makes up for the task.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, **_REDIS_TIMEOUTS}
 else:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "jackaroo_site.embedded.layer.EmbeddedChannelLayer"}}
     # Rate limits count here, and the default of 300 entries would soon forget them.
     CACHES = {
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}

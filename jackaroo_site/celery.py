@@ -19,7 +19,10 @@ PULSE_SECONDS = 5
 
 class _HardyConnection(Connection):
     def collect(self, socket_timeout: Any = None) -> None:
-        """Kombu would hand waiting countdowns back over the line that it has lost, and the error ends the worker."""
+        """Kombu would hand waiting countdowns back over the line that it has lost, and the error ends the worker.
+
+        This guards the promise that games go on by themselves when Redis comes back.
+        """
         if channel := getattr(self, "_default_channel", None):
             channel.do_restore = False
         super().collect(socket_timeout)

@@ -1,6 +1,7 @@
 """The statements of a move, with their SQL written once from the models.
 
-The ORM writes its SQL afresh for every query, which was over a third of all that a move cost.
+The ORM writes its SQL afresh for every query. With it, at 120 real tables, a move took 7.9 ms of the site's process
+against 5.2, and a tap 14 ms against 5.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""How a table behaves. Each kind of table is one value, and code asks the policy, never the kind."""
+"""How a table behaves: one value for each kind, and one more for when it is rated. Code asks the policy."""
 
 from dataclasses import dataclass, replace
 
@@ -16,7 +16,7 @@ class TablePolicy:
     may_resign: bool = False
     rated: bool = False
     hints: bool = False
-    has_host: bool = False  # Who may pause the game and remove players.
+    has_host: bool = False  # Who may pause the game and remove players, unless attendance is strict.
     has_room: bool = False  # Players come by a link, a code or an invitation, and choose their seats.
     listed: bool = False  # Among the games that anyone may watch.
     unlisted: bool = False  # No profile or list of friends gives its link, though whoever has that may watch.
@@ -25,25 +25,24 @@ class TablePolicy:
     solo: bool = False
 
 
-_STRICT = TablePolicy(
-    rematch="private",  # Those who meet again by choice are not rated.
-    strict_attendance=True,
-    all_must_arrive=True,
-    played_out=True,
-    may_resign=True,
-)
+def _strict(policy: TablePolicy) -> TablePolicy:
+    return replace(policy, strict_attendance=True, all_must_arrive=True, played_out=True, may_resign=True)
+
+
+_STRICT = _strict(TablePolicy(rematch="private"))
 POLICIES = {
     "public": TablePolicy(rematch="public", listed=True),
     "bots": TablePolicy(rematch="bots", hints=True),
     "solo": TablePolicy(rematch="bots", hints=True, may_resign=True, solo=True),
     "private": TablePolicy(rematch="private", has_host=True, has_room=True, voice=True),
     "club": TablePolicy(rematch="club", has_host=True, has_room=True, voice=True, unlisted=True),
-    "ranked": replace(_STRICT, forces_only_last_card=True, phrases_only=True, rated=True, listed=True),
+    "ranked": replace(_STRICT, forces_only_last_card=True, phrases_only=True, listed=True),
     "tournament": replace(_STRICT, voice=True, unlisted=True),
     "public_cup": replace(_STRICT, forces_only_last_card=True, phrases_only=True, listed=True),
 }
+RATED = {kind: replace(_strict(usual), rated=True, forces_only_last_card=True) for kind, usual in POLICIES.items()}
 
 
-def kinds_with(field: str) -> list[str]:
+def kinds_with(field: str, policies: dict[str, TablePolicy] = POLICIES) -> list[str]:
     """For a query: the kinds of table at which a field of the policy is true."""
-    return [kind for kind, policy in POLICIES.items() if getattr(policy, field)]
+    return [kind for kind, policy in policies.items() if getattr(policy, field)]

@@ -2,6 +2,12 @@
 
 from django.dispatch import Signal
 
+# `user` wants to play a rated game. A receiver stops them by raising a refusal.
+about_to_play_rated = Signal()
+
+# `match`: its seats and rules are fixed, and nothing is dealt yet.
+match_starting = Signal()
+
 # `match`: the cards have been dealt.
 match_started = Signal()
 

@@ -9,10 +9,22 @@ from django.dispatch import receiver
 from accounts import signals
 from accounts.models import User
 from games.models import Match
-from games.signals import match_finished
+from games.signals import about_to_play_rated, match_finished, match_starting
 from leaderboard.models import Conduct, Rating
+from leaderboard.selectors import admission
 from leaderboard.selectors.queue import contender_of
-from leaderboard.services import conduct, listing, queueing, results
+from leaderboard.services import conduct, listing, queueing, results, stakes
+
+
+@receiver(about_to_play_rated)
+def admit(user: User, **kwargs: Any) -> None:
+    admission.check(user)
+
+
+@receiver(match_starting)
+def fix_stakes(match: Match, **kwargs: Any) -> None:
+    if match.rated and not match.is_ranked:  # The queue brings its own, since it knows who came as a pair.
+        stakes.fix(match)
 
 
 @receiver(match_finished)

@@ -45,6 +45,7 @@ class NewGameForm(forms.Form):
         error_messages={"invalid_choice": _("Bots are easy, medium or hard.")},
     )
     quick_start = forms.BooleanField(required=False)
+    rated = forms.BooleanField(required=False)  # Only a room heeds it.
 
     @classmethod
     def remembered(cls, request: HttpRequest) -> "NewGameForm":
@@ -62,7 +63,7 @@ class NewGameForm(forms.Form):
 
     def remember(self, response: HttpResponse) -> None:
         choices = QueryDict(mutable=True)
-        choices.update({name: str(value) for name, value in self.cleaned_data.items()})
+        choices.update({name: str(value) for name, value in self.cleaned_data.items() if name != "rated"})
         response.set_cookie(self.COOKIE, choices.urlencode(), max_age=365 * 86_400, httponly=True, samesite="Lax")
 
     def rule_set(self) -> engine.RuleSet:

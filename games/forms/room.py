@@ -27,7 +27,9 @@ class OptionsForm(NewGameForm):
 
     @classmethod
     def of(cls, match: Match) -> "OptionsForm":
-        return cls(initial=cls.values_of(match.rules, match.turn_seconds) | {"level": match.bot_level})
+        return cls(
+            initial=cls.values_of(match.rules, match.turn_seconds) | {"level": match.bot_level, "rated": match.rated}
+        )
 
     @staticmethod
     def values_of(rules: engine.RuleSet, turn_seconds: float | None) -> dict[str, Any]:
@@ -82,6 +84,7 @@ class NamedRulesForm(OptionsForm):
 
 class SeatForm(forms.Form):
     seat = forms.IntegerField(min_value=0, max_value=3)
+    rated = forms.NullBooleanField()  # As the page showed the table.
 
 
 class ChosenForm(forms.Form):

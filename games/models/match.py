@@ -12,7 +12,7 @@ from django.utils import timezone
 from games import codes, engine, timing
 from games.engine import shuffle, snapshot
 from games.models.player import Player
-from games.policy import POLICIES, TablePolicy, kinds_with
+from games.policy import POLICIES, RATED, TablePolicy, kinds_with
 
 
 def new_secret() -> bytes:
@@ -24,7 +24,9 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.filter(ended_at=None)
 
     def with_policy(self, field: str) -> "MatchQuerySet":
-        return self.filter(kind__in=kinds_with(field))
+        always = kinds_with(field)
+        if_rated = [kind for kind in kinds_with(field, RATED) if kind not in always]
+        return self.filter(Q(kind__in=always) | Q(kind__in=if_rated, rated=True))
 
     def lock(self, match_id: int) -> "Match":
         """The first step of every change. The lock also covers the match's players, turns and chat."""
@@ -61,6 +63,7 @@ class Match(models.Model):
 
     code = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new_code, editable=False)
     kind = models.CharField(max_length=10, choices=Kind)
+    rated = models.BooleanField(default=False, db_default=False)
     rule_fields = models.JSONField()
     turn_seconds = models.FloatField(null=True, blank=True)  # None when the clock is off.
     bot_level = models.CharField(max_length=10, choices=Level, default=Level.MEDIUM)
@@ -146,7 +149,7 @@ class Match(models.Model):
 
     @property
     def policy(self) -> TablePolicy:
-        return POLICIES[self.kind]
+        return (RATED if self.rated else POLICIES)[self.kind]
 
     @property
     def has_voice(self) -> bool:

@@ -35,7 +35,8 @@ class Player(models.Model):
     seed = models.CharField(max_length=32, blank=True, editable=False)  # This browser's share in the shuffles.
     seed_settled = models.BooleanField(default=False)  # It has sent one, or will not.
 
-    # Ranked play
+    # Rated play
+    must_agree = models.BooleanField(default=False, db_default=False)  # The terms have changed since they sat down.
     choices_missed = models.PositiveSmallIntegerField(default=0)  # Real choices in a row that were made for them.
     offers_resignation = models.BooleanField(default=False)
     abandoned = models.CharField(max_length=10, choices=Abandoned, blank=True)

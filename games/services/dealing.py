@@ -9,7 +9,7 @@ from games import commitment, engine, timing
 from games.models import Match, Player
 from games.services import turns
 from games.services.turns import record_turn, store
-from games.signals import match_started
+from games.signals import match_started, match_starting
 
 
 def commit(match: Match, *, wait: timedelta | None = None) -> None:
@@ -18,6 +18,7 @@ def commit(match: Match, *, wait: timedelta | None = None) -> None:
     players = [match.seats[seat].user_id if seat in match.seats else None for seat in engine.SEATS]
     match.terms = commitment.terms(match.code, match.rule_fields, players)
     match.deadline = timezone.now() + (wait or arrival_wait(match))
+    match_starting.send(Match, match=match)
     store(match, also=["status", "pool", "terms"])
 
 

@@ -31,6 +31,8 @@ def pass_on(match: Match) -> None:
 @transaction.atomic
 def set_paused(match_id: int, user_id: int | None, *, paused: bool) -> None:
     match = lock_as_host(match_id, user_id)
+    if match.policy.strict_attendance:
+        raise NotAllowed(_("A rated game cannot be paused."))
     if match.is_playing and paused != bool(match.paused_at):
         pause(match, paused=paused)
         store(match)

@@ -1,25 +1,30 @@
 """Playing again, with the same partners and colours."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.refusals import NotAllowed
+from accounts.refusals import NotAllowed, Refusal
 from accounts.selectors.blocks import blocked_ids, either_blocks
 from games import engine, timing
 from games.models import Match, Player
 from games.policy import POLICIES
 from games.refusals import SeatTaken
 from games.services import seating, short_codes
+from games.services.rated import allows, check_start, set_agreed
 from games.services.turns import store
 from games.signals import rematch_opened
 
 
 @transaction.atomic
-def join(match_id: int, user: User, *, address: str = "") -> Match:
-    """Take the same seat at the table that follows this one. It starts by itself when everyone has."""
+def join(match_id: int, user: User, *, address: str = "", rated: bool | None = None) -> Match:
+    """Take the same seat at the table that follows this one. It starts by itself when everyone has.
+
+    Whoever is first decides whether it is `rated`, and one who asked otherwise is asked to agree.
+    """
     seating.check_table_quota(user, address)
     previous = Match.objects.lock(match_id)
     player = previous.player_for(user.pk)
@@ -31,20 +36,33 @@ def join(match_id: int, user: User, *, address: str = "") -> Match:
     if match and match.ended_at:  # That one came and went without this player.
         Match.objects.filter(pk=match.pk).update(rematch_of=None)
         match = None
-    match = match or _open(previous, user, address)
+    rated = (previous.rated and previous.policy.has_room if rated is None else rated) and may_be_rated(previous)
+    match = match or _open(previous, user, address, rated=rated)
     if match.player_for(user.pk):
         return match
     if match.is_waiting and previous.host_id == user.pk:
         _take_back(match, user)
     seating.check_welcome(match, user)
-    seating.sit(match, user, seat=_seat_for(match, player.seat))
+    seating.sit(match, user, seat=(seat := _seat_for(match, player.seat)))
+    if match.is_waiting and match.rated != rated:
+        set_agreed(match.seats[seat], agreed=False)
     expected = {other.user_id for other in previous.humans if other.user_id and not other.held}
-    is_complete = match.is_waiting and expected <= {other.user_id for other in match.humans}
-    seating.start(match) if is_complete else store(match)
+    if match.is_waiting and expected <= {other.user_id for other in match.humans}:
+        with suppress(Refusal):  # The room shows what is wanting.
+            check_start(match)
+            seating.start(match)
+            return match
+    store(match)
     return match
 
 
-def _open(previous: Match, user: User, address: str) -> Match:
+def may_be_rated(previous: Match) -> bool:
+    """Whether its rematch may."""
+    users = [player.user for player in previous.seats.values()]
+    return POLICIES[previous.policy.rematch].has_room and allows(previous.rules, previous.turn_seconds, users)
+
+
+def _open(previous: Match, user: User, address: str, *, rated: bool) -> Match:
     """Friends wait for each other as long as they like."""
     same: dict[str, Any] = {
         "rematch_of": previous,
@@ -59,7 +77,7 @@ def _open(previous: Match, user: User, address: str) -> Match:
     same |= {"host_id": host.user_id if host and not host.held else user.pk, "removed": previous.removed}
     same |= {"allow_voice": previous.has_voice, "silenced": previous.silenced}
     same |= {"guests_may_type": previous.guests_may_type}
-    match = seating.open_table(kind, rules, seconds, address, **same)
+    match = seating.open_table(kind, rules, seconds, address, rated=rated, **same)
     Player.objects.bulk_create(
         Player(match=match, seat=seat, is_bot=True) for seat, player in previous.seats.items() if player.is_bot
     )

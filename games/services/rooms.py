@@ -14,24 +14,32 @@ from games.refusals import AlreadyStarted, NoSuchSeat, SeatTaken
 from games.selectors import tables
 from games.services import seating, short_codes
 from games.services.hosting import lock_as_host
+from games.services.rated import ask_again, check_player, check_start, set_agreed
+from games.services.rated import check as check_rated
 from games.services.turns import store
 
 
 @transaction.atomic
 def open_room(
-    user: User, rules: engine.RuleSet, turn_seconds: float, *, address: str = "", level: str = Match.Level.MEDIUM
+    user: User,
+    rules: engine.RuleSet,
+    turn_seconds: float,
+    *,
+    address: str = "",
+    level: str = Match.Level.MEDIUM,
+    rated: bool = False,
 ) -> Match:
     """A host who has a room waiting with these options goes back to it, since its link may be out already.
 
     Not to yesterday's, which would close just as the guests arrived.
     """
     seating.lock_user(user)
-    recent = tables.in_progress(user).filter(created_at__gt=timezone.now() - timing.ROOM_LASTS / 2)
+    recent = tables.in_progress(user).filter(rated=rated, created_at__gt=timezone.now() - timing.ROOM_LASTS / 2)
     for waiting in recent.filter(host=user, kind=Match.Kind.PRIVATE, status=Match.Status.WAITING, rematch_of=None):
         held = (waiting.rules.game, waiting.rules.rounds_to_win, waiting.rules.quick_start, waiting.turn_seconds)
         if (*held, waiting.bot_level) == (rules.game, rules.rounds_to_win, rules.quick_start, turn_seconds, level):
             return waiting
-    return open_another_room(user, rules, turn_seconds, address=address, level=level)
+    return open_another_room(user, rules, turn_seconds, address=address, level=level, rated=rated)
 
 
 @transaction.atomic
@@ -43,10 +51,14 @@ def open_another_room(
     address: str,
     level: str,
     kind: str = Match.Kind.PRIVATE,
+    rated: bool = False,
 ) -> Match:
+    if rated:
+        check_player(user)
+        check_rated(rules, turn_seconds)
     seating.check_table_quota(user, address)
     options = {"host": user, "allow_spectators": POLICIES[kind].unlisted, "bot_level": level}
-    match = seating.open_table(kind, rules, turn_seconds, address, wait=None, **options)
+    match = seating.open_table(kind, rules, turn_seconds, address, rated=rated, **options)
     seating.sit(match, user, seat=0)
     short_codes.issue(match)
     store(match)
@@ -54,20 +66,24 @@ def open_another_room(
 
 
 @transaction.atomic
-def take_seat(match_id: int, user: User, seat: engine.Seat) -> None:
-    """Sit in an empty seat or a bot's. Once the cards are out nobody changes seats, having seen a hand."""
+def take_seat(match_id: int, user: User, seat: engine.Seat, *, as_rated: bool | None = None) -> None:
+    """Sit in an empty seat or a bot's. Once the cards are out nobody changes seats, having seen a hand.
+
+    To sit, or to sit again, is to agree to the table's terms, unless the page that asked showed others: `as_rated`.
+    """
     seating.lock_user(user)
     match = Match.objects.lock(match_id)
     check_seat(match, seat, user)
-    if player := match.player_for(user.pk):
-        if player.seat == seat:
-            return
+    if not (player := match.player_for(user.pk)):
+        seating.check_table_quota(user, "")
+        seating.sit(match, user, seat=seat)
+    elif player.seat != seat:
         if not match.is_waiting:
             raise AlreadyStarted
         _swap(match, player, seat)
-    else:
-        seating.check_table_quota(user, "")
-        seating.sit(match, user, seat=seat)
+    elif not player.must_agree:
+        return
+    set_agreed(match.seats[seat], agreed=as_rated in {None, match.rated} or not match.is_waiting)
     store(match)
 
 
@@ -77,8 +93,13 @@ def check_seat(match: Match, seat: engine.Seat, user: User | None) -> None:
     if match.ended_at:
         raise NotAllowed(_("This table has closed."))
     _check_exists(match, seat)
-    if user and not match.player_for(user.pk):
-        seating.check_welcome(match, user)
+    if not (user and match.player_for(user.pk)):
+        if match.rated and not match.is_waiting:
+            raise AlreadyStarted
+        if user:
+            seating.check_welcome(match, user)
+        elif match.rated:
+            check_player(None)
     holder = match.seats.get(seat)
     if holder and not holder.is_bot and holder.user_id is not None and holder.user != user:
         raise SeatTaken
@@ -88,6 +109,8 @@ def check_seat(match: Match, seat: engine.Seat, user: User | None) -> None:
 def add_bot(match_id: int, host_id: int | None, seat: engine.Seat) -> None:
     match = _waiting(match_id, host_id)
     _check_exists(match, seat)
+    if match.rated:
+        raise Refusal(_("A rated game has no bots, so every seat needs a player."))
     if seat not in match.seats:
         match.seats[seat] = Player.objects.create(match=match, seat=seat, is_bot=True)
         store(match)
@@ -110,6 +133,8 @@ def remove(match_id: int, host_id: int | None, player_id: int) -> None:
     player = _find(match, player_id)
     if player is None or (player.is_bot and not match.is_waiting):
         return
+    if match.policy.strict_attendance and not match.is_waiting:
+        raise NotAllowed(_("Nobody can be removed from a rated game once it has started."))
     if player.user_id == host_id:
         raise NotAllowed(_("To give up your own seat, leave the table."))
     if player.user_id:
@@ -129,21 +154,37 @@ def readmit(match_id: int, host_id: int | None, user_id: int) -> None:
 
 @transaction.atomic
 def set_options(
-    match_id: int, host_id: int | None, rules: engine.RuleSet, turn_seconds: float | None, level: str
+    match_id: int,
+    host_id: int | None,
+    rules: engine.RuleSet,
+    turn_seconds: float | None,
+    level: str,
+    *,
+    rated: bool | None = None,
 ) -> None:
     match = _waiting(match_id, host_id)
+    rated = match.rated if rated is None else rated
+    if rated:
+        check_rated(rules, turn_seconds, [player.user for player in match.humans])
+        for bot in [player for player in match.seats.values() if player.is_bot]:
+            match.seats.pop(bot.seat).delete()
     _make_do_with(match, rules.seats)
-    if (rules, turn_seconds) != (match.rules, match.turn_seconds):
+    if (rules, turn_seconds, rated) != (match.rules, match.turn_seconds, match.rated):
         Challenge.objects.filter(match=match, state=Challenge.State.ASKED).update(state=Challenge.State.CHANGED)
-    match.rules, match.rule_fields = rules, dump_rules(rules)
+        if rated or match.rated:
+            ask_again(match)
+    match.rules, match.rule_fields, match.rated = rules, dump_rules(rules), rated
     match.turn_seconds, match.bot_level = turn_seconds, level
-    store(match, also=["rule_fields", "turn_seconds", "bot_level"])
+    store(match, also=["rule_fields", "turn_seconds", "bot_level", "rated"])
 
 
 @transaction.atomic
 def start(match_id: int, host_id: int | None) -> None:
     match = lock_as_host(match_id, host_id)
     if match.is_waiting:
+        if host := match.player_for(host_id):
+            set_agreed(host, agreed=True)
+        check_start(match)
         seating.start(match)
 
 

@@ -19,6 +19,7 @@ from games.models import Match, Player
 from games.refusals import Barred, SeatTaken, TooManyTables
 from games.selectors import tables
 from games.services import barring, dealing
+from games.services.rated import check_player
 from games.services.turns import store
 from games.signals import seat_changed
 
@@ -114,6 +115,9 @@ def start(match: Match) -> None:
         if player.held and match.is_patient:  # Away from a rematch's room, but a clockless game waits for them.
             player.held = False
             player.save(update_fields=["held"])
+        if match.policy.all_must_arrive and player.gone_at:  # Having been in the room earlier is not arriving.
+            player.gone_at, player.held = None, False
+            player.save(update_fields=["gone_at", "held"])
     bots = [Player(match=match, seat=seat, is_bot=True) for seat in match.rules.seats if seat not in match.seats]
     match.seats = dict(sorted((match.seats | {bot.seat: bot for bot in Player.objects.bulk_create(bots)}).items()))
     dealing.commit(match)
@@ -137,10 +141,12 @@ def open_table(
     address: str,
     *,
     wait: timedelta | None = None,
+    rated: bool = False,
     **fields: Any,
 ) -> Match:
     return Match.objects.create(
         kind=kind,
+        rated=rated or kind == Match.Kind.RANKED,
         rule_fields=dump_rules(rules),
         turn_seconds=turn_seconds,
         opened_from=address,
@@ -175,6 +181,8 @@ def check_welcome(match: Match, user: User) -> None:
         host_id = previous.host_id
     if host_id and user.pk in blocked_ids(host_id):
         raise SeatTaken
+    if match.rated:
+        check_player(user)
 
 
 def _waiting_table(pool: str, rules: engine.RuleSet, turn_seconds: float, address: str, level: str) -> Match:

@@ -30,10 +30,10 @@ def action(act: Callable[[HttpRequest, Match], HttpResponse | None]) -> Callable
 
 @action
 def sit(request: HttpRequest, match: Match) -> HttpResponse | None:
-    seat = _seat(request)
+    seat, as_rated = checked(SeatForm(request.POST)).cleaned_data.values()
     if not request.user.is_authenticated:
         rooms.check_seat(match, seat, None)  # No guest is made for a seat that cannot be had.
-    rooms.take_seat(match.pk, user_or_new_guest(request), seat)
+    rooms.take_seat(match.pk, user_or_new_guest(request), seat, as_rated=as_rated)
     return None if is_by_htmx(request) else redirect(match)
 
 
@@ -100,7 +100,8 @@ def options(request: HttpRequest, match: Match) -> HttpResponse | None:
     form = OptionsForm(request.POST)
     form.fields["players"].initial = match.rules.players
     checked(form)
-    rooms.set_options(match.pk, request.user.pk, form.rule_set(), form.clock(), form.cleaned_data["level"])
+    level, rated = form.cleaned_data["level"], form.cleaned_data["rated"]
+    rooms.set_options(match.pk, request.user.pk, form.rule_set(), form.clock(), level, rated=rated)
     if form.keeps_switches() or not is_by_htmx(request):
         return None
     return render(request, "games/room/switches.html", {"form": OptionsForm.of(Match.objects.get(pk=match.pk))})

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,7 +17,7 @@ from games.forms.new_game import NewGameForm
 from games.models import Match
 from games.refusals import SiteFull
 from games.selectors import tables
-from games.services import capacity, presence, rematches, rooms, seating
+from games.services import capacity, presence, rated, rematches, rooms, seating
 from games.views.finding import at_table
 
 RETRY_SECONDS = (10, 20)  # Each gets their own wait, or the crowd would come back in one instant.
@@ -34,7 +35,10 @@ def play_now(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def play_friends(request: HttpRequest) -> HttpResponse:
-    return _start(request, rooms.open_room)
+    is_rated = checked(NewGameForm(request.POST)).cleaned_data["rated"]
+    if is_rated and not request.user.is_authenticated:
+        rated.check_player(None)  # No guest is made for a room that they cannot have.
+    return _start(request, partial(rooms.open_room, rated=is_rated))
 
 
 @require_POST
@@ -42,7 +46,8 @@ def play_friends(request: HttpRequest) -> HttpResponse:
 def rematch(request: HttpRequest, match: Match) -> HttpResponse:
     if not isinstance(request.user, User):
         raise NotAllowed
-    return redirect(rematches.join(match.pk, request.user, address=address_hash(request)))
+    asked = {"on": True, "off": False}.get(request.POST.get("rated", ""))
+    return redirect(rematches.join(match.pk, request.user, address=address_hash(request), rated=asked))
 
 
 @require_POST

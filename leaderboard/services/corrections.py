@@ -25,7 +25,7 @@ def void_match(match_id: int) -> list[RatingChange]:
     """Call off a running ranked match, or take back all that a finished one changed. Gives the new lines."""
     match = Match.objects.lock(match_id)
     if not match.policy.rated:
-        raise Refusal(_("Only a ranked match can be voided."))
+        raise Refusal(_("Only a rated match can be voided."))
     if not match.ended_at:
         turns.end(match, winner=None, void=True)
     return _reverse(match.entries.all(), RatingChange.Note.VOIDED)

@@ -80,7 +80,8 @@ def new_standing(rating: Rating, season: int) -> Standing:
 def _judge_conduct(match: Match) -> None:
     for player in match.humans:
         if player.user and player.abandoned == Player.Abandoned.NO_SHOW:
-            conduct.mark(player.user, Conduct.Offence.NO_SHOW)
+            if match.is_ranked:  # Elsewhere somebody else chose the moment.
+                conduct.mark(player.user, Conduct.Offence.NO_SHOW)
         elif player.user and player.abandoned and match.winner is not None:
             conduct.mark(player.user, Conduct.Offence.ABANDONED)
     # A duel can be resigned in seconds, which must not work off a mark.

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from accounts.models import User
 from games import engine
-from games.models import Match
+from games.models import Match, Player
 from games.services import seating
 from leaderboard import elo
 from leaderboard.models import Rating, Stake
@@ -24,6 +24,18 @@ def start_match(
         stake.match, stake.waited = match, waits[stake.seat]
     Stake.objects.bulk_create(stakes)
     return match
+
+
+def fix(match: Match) -> None:
+    """For a locked table that is rated by agreement, at which partners have chosen each other."""
+    users = [player.user for _, player in sorted(match.seats.items()) if player.user]
+    stakes = work_out(users, match.rules.game, () if match.rules.duel else (0, 1))
+    for stake in stakes:
+        stake.match = match
+    Stake.objects.bulk_create(stakes)
+    for seat, player in match.seats.items():
+        player.rating = shown(stakes[seat])
+    Player.objects.bulk_update(match.seats.values(), ["rating"])
 
 
 def work_out(users: Sequence[User], rule_set: str, pairs: Collection[engine.Team]) -> list[Stake]:

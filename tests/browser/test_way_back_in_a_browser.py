@@ -1,7 +1,7 @@
 """Forms in a tab that has been open for a while, or sent to a site that is full."""
 
-from django.test import Client
 from django.conf import settings
+from django.test import Client
 from playwright.sync_api import expect
 
 from games.models import Match

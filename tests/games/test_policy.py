@@ -1,24 +1,22 @@
-from dataclasses import replace
-
 import pytest
 
+from games.engine import CLASSIC
 from games.models import Match
-from games.policy import POLICIES
-from games.services import presence
+from games.services import dealing, presence, seating
 from leaderboard.models import RatingChange
-from leaderboard.services import stakes
 from tests.support.people import new_user
-from tests.support.tables import fresh, new_match, win
+from tests.support.tables import fresh, win
 
 
-@pytest.mark.parametrize(("kind", "is_rated"), [("ranked", True), ("cup", False)])
-def test_a_strict_but_unrated_table_is_a_new_value_and_nothing_more(kind, is_rated, clock, monkeypatch, client):
-    monkeypatch.setitem(POLICIES, "cup", replace(POLICIES["ranked"], rated=False))
+@pytest.mark.parametrize(
+    ("kind", "is_rated"), [("private", True), ("club", True), ("tournament", True), ("tournament", False)]
+)
+def test_rated_is_a_switch_apart_from_where_a_table_came_from(kind, is_rated, clock, client):
     users = [new_user(name) for name in ("Salem", "Noura", "Badr", "Hessa")]
-    match = new_match(*users, kind=kind, turn_seconds=3600)
-    for stake in stakes.work_out(users, "classic", ()):  # Only the policy stands between these and the ratings.
-        stake.match, stake.waited = match, 0
-        stake.save()
+    dealing.deal(match := seating.start_appointed(kind, users, CLASSIC, 3600, wait=None, rated=is_rated))
+    assert match.policy.voice
+    assert Match.objects.with_policy("strict_attendance").get() == match
+    assert Match.objects.with_policy("rated").exists() is is_rated
     for user in users:
         presence.arrive(match.pk, user.pk, "tab")
     client.force_login(users[0])

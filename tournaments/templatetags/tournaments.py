@@ -70,7 +70,7 @@ def trophies_of(user: User, viewer: User) -> dict[str, Any]:
 @register.simple_tag
 def tournament_of(match: Match, viewer: User) -> Tournament | None:
     """Only for those who have its link: anybody may have been sent a table's."""
-    if not match.policy.all_must_arrive or match.policy.rated:
+    if not match.policy.all_must_arrive or match.is_ranked or match.policy.has_room:
         return None
     known = Tournament.objects.filter(is_public=True) | finding.concerning(viewer.pk or 0)
     return (Tournament.objects.all() if match.player_for(viewer.pk) else known).filter(tables__match=match).first()

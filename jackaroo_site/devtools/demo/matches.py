@@ -31,6 +31,7 @@ def play(
     """`care` is how often each player moves as the medium bot does, and not as the easy one."""
     match = Match(
         kind=Match.Kind.RANKED,
+        rated=True,
         rule_fields=dump_rules(engine.GAMES[rule_set]),
         turn_seconds=timing.turn_seconds("normal"),
         secret=chance.randbytes(32),

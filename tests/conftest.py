@@ -11,7 +11,7 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("tests.support")
-pytest_plugins = [f"tests.support.{name}" for name in ("site", "browser", "clock", "mail", "network")]
+pytest_plugins = [f"tests.support.{name}" for name in ("site", "browser", "clock", "database", "mail", "network")]
 
 # Folders whose tests start servers of their own. `make quick` leaves them out.
 END_TO_END = {"browser", "cluster", "live", "permissions", "upgrades"}

@@ -36,5 +36,8 @@ from jackaroo_site.settings import ALLOWED_HOSTS, DATABASES  # noqa: E402
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # In a file, as in production: the in-memory database locks in another way.
     DATABASES["default"]["TEST"] = {"NAME": str(_folder / "test.sqlite3")}
+    # No test of this database outlives a power cut. The sites that tests start keep the real setting.
+    SITE_INIT_COMMAND = DATABASES["default"]["OPTIONS"]["init_command"]
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 ALLOWED_HOSTS.append("testserver")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,6 +1,7 @@
 import gzip
 import subprocess
 import sys
+from contextlib import closing
 from datetime import date
 from io import StringIO
 
@@ -100,8 +101,12 @@ def test_a_visitor_is_told_that_the_disk_is_full(db):
     assert page.status_code == 507
 
 
-def test_a_commit_is_flushed(db):
+def test_a_commit_is_flushed(db, settings, tmp_path):
     asking, flushed = ("PRAGMA synchronous", 2) if connection.vendor == "sqlite" else ("SHOW synchronous_commit", "on")
-    with connection.cursor() as cursor:
-        cursor.execute(asking)
-        assert cursor.fetchone() == (flushed,)
+    with closing(connection.copy()) as own:
+        if own.vendor == "sqlite":  # As the site opens it, and not as the tests do.
+            own.settings_dict["NAME"] = tmp_path / "site.sqlite3"
+            own.settings_dict["OPTIONS"]["init_command"] = settings.SITE_INIT_COMMAND
+        with own.cursor() as cursor:
+            cursor.execute(asking)
+            assert cursor.fetchone() == (flushed,)

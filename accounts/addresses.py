@@ -20,6 +20,11 @@ def absolute_url(request: HttpRequest, path: str) -> str:
     return settings.JACKAROO_URL + path if settings.JACKAROO_URL else request.build_absolute_uri(path)
 
 
+def contact_of_the_host() -> dict[str, str]:
+    contact = settings.JACKAROO_CONTACT
+    return {"contact": contact, "contact_link": contact if contact.startswith("https://") else f"mailto:{contact}"}
+
+
 def is_our_page(path: str) -> bool:
     """Whether it is safe to send a visitor back to a `next` that came with their request."""
     return path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, allowed_hosts=None)

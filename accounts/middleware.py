@@ -1,3 +1,5 @@
+"""Logins and their cookies, and what is noted of each visit."""
+
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
@@ -5,15 +7,47 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import AnonymousUser
+from django.contrib.messages.storage.cookie import CookieStorage
+from django.contrib.messages.storage.fallback import FallbackStorage
+from django.contrib.messages.storage.session import SessionStorage
 from django.contrib.sessions import middleware as sessions
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.addresses import SIGNING_IN, next_page, with_next
-from accounts.cookies import adopt_usual_login
 from accounts.models import User
 from accounts.services import logins, push
+
+# Our cookies have names of their own, but older logins are under Django's usual one. Another Django site on the same
+# host may own that cookie, so it is read but never taken from it.
+USUAL_SESSION = "sessionid"
+
+
+def adopt_usual_login(cookies: dict[str, str]) -> bool:
+    """Says whether it did. Another site's session is simply not found among ours."""
+    if is_adopted := USUAL_SESSION in cookies and not cookies.get(settings.SESSION_COOKIE_NAME):
+        cookies[settings.SESSION_COOKIE_NAME] = cookies[USUAL_SESSION]
+    return is_adopted
+
+
+class UsualLoginMiddleware:
+    """For sockets, between Channels' cookie and session middleware."""
+
+    def __init__(self, application: Any) -> None:
+        self.application = application
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        adopt_usual_login(scope["cookies"])
+        await self.application(scope, receive, send)
+
+
+class _MessageCookie(CookieStorage):
+    cookie_name = "jackaroo_messages"
+
+
+class MessageStorage(FallbackStorage):
+    storage_classes = (_MessageCookie, SessionStorage)
 
 
 class SessionMiddleware(sessions.SessionMiddleware):

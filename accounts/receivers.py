@@ -15,7 +15,7 @@ from accounts.refusals import Refusal
 from accounts.selectors.friends import link_owner
 from accounts.services import friends, logins
 from accounts.sockets.publishing import close_login
-from accounts.views.friend_link import ACCEPTED_LINK
+from accounts.views.friends import ACCEPTED_LINK
 
 NO_ADDRESS = "0.0.0.0"
 

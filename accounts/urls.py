@@ -1,8 +1,8 @@
 from django.urls import path
 
 from accounts.services import blocks, friends
-from accounts.views import friend_link, inbox, push
-from accounts.views.friends import change, change_block, is_blocked, reach
+from accounts.views import notifications
+from accounts.views.friends import change, change_block, follow_link, is_blocked, reach, renew_link
 
 urlpatterns = [
     path("friends/<int:user_id>/ask/", change, {"service": friends.ask}, name="friend_ask"),
@@ -13,13 +13,13 @@ urlpatterns = [
     path("friends/<int:user_id>/unblock/", change_block, {"service": blocks.unblock}, name="friend_unblock"),
     path("friends/<int:user_id>/blocked/", is_blocked, name="friend_is_blocked"),
     path("friends/settings/", reach, name="friend_settings"),
-    path("friends/link/renew/", friend_link.renew, name="friend_link_renew"),
-    path("f/<str:token>/", friend_link.follow, name="friend_link"),
-    path("notifications/", push.topics, name="push_topics"),
-    path("notifications/device/", push.device, name="push_device"),
-    path("notifications/subscribe/", push.subscribe, name="push_subscribe"),
-    path("notifications/unsubscribe/", push.unsubscribe, name="push_unsubscribe"),
-    path("inbox/", inbox.inbox, name="inbox"),
-    path("inbox/<int:notification_id>/", inbox.toast, name="toast"),
-    path("inbox/<int:notification_id>/dismiss/", inbox.dismiss, name="dismiss"),
+    path("friends/link/renew/", renew_link, name="friend_link_renew"),
+    path("f/<str:token>/", follow_link, name="friend_link"),
+    path("notifications/", notifications.topics, name="push_topics"),
+    path("notifications/device/", notifications.device, name="push_device"),
+    path("notifications/subscribe/", notifications.subscribe, name="push_subscribe"),
+    path("notifications/unsubscribe/", notifications.unsubscribe, name="push_unsubscribe"),
+    path("inbox/", notifications.inbox, name="inbox"),
+    path("inbox/<int:notification_id>/", notifications.toast, name="toast"),
+    path("inbox/<int:notification_id>/dismiss/", notifications.dismiss, name="dismiss"),
 ]

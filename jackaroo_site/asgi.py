@@ -8,13 +8,12 @@ from django.conf import settings
 from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
 from django.core.asgi import get_asgi_application
 
-from jackaroo_site import assets
-from jackaroo_site.operations.files import PathSend, StaticFiles
+from jackaroo_site.assets import PathSend, StaticFiles, build
 
 django_pages = get_asgi_application()
 
 # These import models, so Django must be set up.
-from accounts.cookies import UsualLoginMiddleware  # noqa: E402
+from accounts.middleware import UsualLoginMiddleware  # noqa: E402
 from jackaroo_site.operations.connection_limiter import ConnectionLimiter  # noqa: E402
 from jackaroo_site.operations.probes import HealthMiddleware  # noqa: E402
 from jackaroo_site.operations.request_limits import RequestLimiter  # noqa: E402
@@ -24,7 +23,7 @@ pages: Any = RequestLimiter(django_pages)
 if settings.DEBUG:
     pages = ASGIStaticFilesHandler(pages)
 else:
-    pages = PathSend(StaticFiles(pages, root=assets.build(), prefix=settings.STATIC_URL, immutable_file_test="."))
+    pages = PathSend(StaticFiles(pages, root=build(), prefix=settings.STATIC_URL, immutable_file_test="."))
 
 signed_in: Any = UsualLoginMiddleware(SessionMiddleware(AuthMiddleware(URLRouter(socket_routes))))
 sockets = AllowedHostsOriginValidator(ConnectionLimiter(CookieMiddleware(signed_in)))

@@ -6,18 +6,22 @@ browser never mixes the scripts of two releases. The folder is built on first st
 
 import gzip
 import hashlib
+import re
 import shutil
 import tempfile
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import brotli
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
+from servestatic import ServeStaticASGI
 
 COMPRESSIBLE = {".css", ".js", ".svg", ".ttf"}
 RELEASES_KEPT = 3  # A page that was opened before an upgrade can still fetch what it needs.
+_PATHSEND = "http.response.pathsend"
 
 
 class ReleaseStorage(StaticFilesStorage):
@@ -66,3 +70,36 @@ def _sources() -> dict[str, Path]:
         for name, storage in finder.list([".*"]):
             found.setdefault(Path(getattr(storage, "prefix", None) or "", name).as_posix(), Path(storage.path(name)))
     return found
+
+
+class StaticFiles(ServeStaticASGI):  # type: ignore[misc]
+    """Also finds a release that was built after this process started, as happens during a rolling upgrade."""
+
+    def __init__(self, application: Any, root: Path, prefix: str, **options: Any) -> None:
+        super().__init__(application, root=root, prefix=prefix, **options)
+        self._root, self._prefix, self._releases = root, prefix, {folder.name for folder in root.iterdir()}
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        asked = re.match(rf"{self._prefix}([0-9a-f]{{10}})/", scope["path"])
+        if asked and asked[1] not in self._releases and (folder := self._root / asked[1]).is_dir():
+            self._releases.add(asked[1])
+            self.add_files(folder, asked[0])
+        await super().__call__(scope, receive, send)
+
+
+class PathSend:
+    """Sends a file in one piece, through ASGI's `pathsend` extension, which Daphne lacks.
+
+    Without it, ServeStatic starts a thread for each file. The files are small, and a first visit asks for dozens.
+    """
+
+    def __init__(self, application: Any) -> None:
+        self.application = application
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        async def send_whole(event: dict[str, Any]) -> None:
+            if event["type"] == _PATHSEND:
+                event = {"type": "http.response.body", "body": Path(event["path"]).read_bytes()}
+            await send(event)
+
+        await self.application(scope | {"extensions": {_PATHSEND: {}}}, receive, send_whole)

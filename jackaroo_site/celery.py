@@ -49,7 +49,6 @@ def new_app(*, set_as_current: bool) -> Celery:
     made.config_from_object("django.conf:settings", namespace="CELERY")
     made.conf.task_queues = [Queue(name, routing_key=name) for name in QUEUES]
     made.autodiscover_tasks()
-    made.autodiscover_tasks(["jackaroo_site.operations"])
     return made
 
 

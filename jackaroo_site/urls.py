@@ -1,19 +1,23 @@
 from django.urls import include, path
 
-from jackaroo_site.views import appearance, errors, home, installing, profile
+from jackaroo_site.views import account, errors, home, installing, profile
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("language/", appearance.choose_language, name="set_language"),
-    path("theme/", appearance.choose_theme, name="set_theme"),
-    path("sound/", appearance.choose_sound, name="set_sound"),
+    path("language/", account.choose, {"field": "language"}, name="set_language"),
+    path("theme/", account.choose, {"field": "theme"}, name="set_theme"),
+    path("sound/", account.choose, {"field": "sound"}, name="set_sound"),
     path("manifest.webmanifest", installing.manifest, name="manifest"),
     path("service-worker.js", installing.service_worker, name="service_worker"),
     path("offline/", installing.offline, name="offline"),
     path("robots.txt", home.robots, name="robots"),
     path("sitemap.xml", home.sitemap, name="sitemap"),
     path("accounts/", include("accounts.auth.urls")),
-    path("", include("jackaroo_site.account.urls")),
+    path("settings/", account.edit_settings, name="settings"),
+    path("settings/devices/<int:device>/sign-out/", account.sign_out_device, name="sign_out_device"),
+    path("settings/data/", account.download_data, name="download_data"),
+    path("settings/delete/", account.delete_account, name="delete_account"),
+    path("privacy/", account.privacy, name="privacy"),
     path("players/<str:username>/", profile.profile, name="profile"),
     path("", include("jackaroo_site.friends.urls")),
     path("", include("moderation.urls")),

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction
 from accounts.refusals import BadMessage, checked
 from leaderboard.wording import until
 from moderation import seen, spelling

@@ -11,8 +11,7 @@ from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts import refusals
-from accounts.models import User
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction, User
 from accounts.selectors.sanctions import Sanctioned, in_force
 from games.selectors import tables
 from leaderboard.models import Contender

@@ -3,8 +3,7 @@
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.models import Notification
-from accounts.models.sanction import Sanction
+from accounts.models import Notification, Sanction
 from accounts.notifications import Action, Kind, register
 from accounts.selectors.sanctions import quote_reason
 

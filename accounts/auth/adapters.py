@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
@@ -7,6 +8,8 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.usersessions.adapter import DefaultUserSessionsAdapter
+from allauth.usersessions.models import UserSession
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.core.validators import MaxLengthValidator
@@ -19,6 +22,7 @@ from accounts.auth import emails, wording
 from accounts.auth.transactions import hashing_done
 from accounts.models import User
 from accounts.services import guests, naming
+from accounts.sockets.publishing import close_login
 
 LONGEST_ADDRESS = 254
 CANCELLED_AT_APPLE = "user_cancelled_authorize"  # allauth knows only OAuth's own "access_denied".
@@ -143,3 +147,10 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
             names.validate(name)
             user.username = name
         return user
+
+
+class DevicesAdapter(DefaultUserSessionsAdapter):  # type: ignore[misc]
+    def end_sessions(self, sessions: Iterable[UserSession]) -> None:
+        for session in sessions:
+            session.end()
+            close_login(session.session_key)

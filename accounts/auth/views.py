@@ -6,7 +6,6 @@ from allauth.account import views as account
 from allauth.account.models import EmailAddress
 from allauth.account.signals import email_confirmed
 from allauth.socialaccount import views as social
-from django.conf import settings
 from django.contrib import messages
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from accounts.addresses import contact_of_the_host
 from accounts.auth import emails
 from accounts.auth.forms import was_mailed
 from accounts.auth.transactions import atomic_after_hashing
@@ -40,9 +40,7 @@ class NeedsMail:
     def dispatch(self: Any, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if emails.can_be_sent():
             return super().dispatch(request, *args, **kwargs)  # type: ignore[misc, no-any-return]
-        contact = settings.JACKAROO_CONTACT
-        link = contact if not contact or contact.startswith("https://") else f"mailto:{contact}"
-        return render(request, "accounts/ask_the_host.html", {"contact": link})
+        return render(request, "accounts/ask_the_host.html", contact_of_the_host())
 
 
 class SignUp(OneWinner, account.SignupView):  # type: ignore[misc]

@@ -1,7 +1,5 @@
 from accounts.models.friends import Audience, Block, FriendSettings, Friendship, Lease
-from accounts.models.notification import Notification
-from accounts.models.outbox import OutboxMessage
-from accounts.models.push import PushMute, PushSubscription, Topic
+from accounts.models.notifications import Notification, OutboxMessage, PushMute, PushSubscription, Topic
 from accounts.models.sanction import Sanction, SanctionedEmail
 from accounts.models.user import User
 

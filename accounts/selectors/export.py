@@ -9,10 +9,12 @@ from allauth.usersessions.models import UserSession
 from django.utils import timezone
 
 from accounts import signals
-from accounts.models import FriendSettings, Sanction, User
+from accounts.models import FriendSettings, User
 from accounts.notifications import as_text
 from accounts.selectors.friends import Relationship, relationships
 from accounts.selectors.notifications import inbox
+
+_OF_A_SANCTION = ("kind", "reason", "old_name", "imposed_at", "ends_at", "met_at", "lifted_at")
 
 
 def all_data(user: User) -> dict[str, Any]:
@@ -38,7 +40,7 @@ def all_data(user: User) -> dict[str, Any]:
         },
         "outbox": list(user.outbox.order_by("pk").values("channel", "status", "created_at")),
         **friends_data(user),
-        **sanctions_data(user),
+        "sanctions": list(user.sanctions.order_by("pk").values(*_OF_A_SANCTION)),
     }
     for _receiver, sections in signals.data_requested.send(User, user=user):
         data |= cast("dict[str, Any]", sections)
@@ -63,8 +65,3 @@ def friends_data(user: User) -> dict[str, Any]:
         for note, text, _actions in inbox(user.pk, most=None)
     ]
     return {"friends": lists | choices, "notifications": notifications}
-
-
-def sanctions_data(user: User) -> dict[str, Any]:
-    fields = ("kind", "reason", "old_name", "imposed_at", "ends_at", "met_at", "lifted_at")
-    return {"sanctions": list(Sanction.objects.filter(user=user).order_by("pk").values(*fields))}

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction
 from accounts.refusals import NotAllowed
 from accounts.text import wait_in_words
 

@@ -15,15 +15,11 @@ def delete_account(user: User) -> None:
     if not User.objects.lock(user.pk):
         return
     signals.account_deleting.send(User, user=user)
-    leave_open_pages(user)
+    # The rows go with the account. This clears them from the pages that others have open.
+    discard(Notification.objects.filter(sender=user))
+    for pair in Friendship.objects.of(user.pk).values_list("asker_id", "asked_id"):
+        send_to_pages(pair[0] if pair[1] == user.pk else pair[1], "friends")
     sanctions.outlive(user)
     close_user(user.pk)
     Session.objects.filter(pk__in=UserSession.objects.filter(user=user).values("session_key")).delete()
     User.objects.filter(pk=user.pk).delete()
-
-
-def leave_open_pages(user: User) -> None:
-    """The rows go with the account. This clears them from the pages that others have open."""
-    discard(Notification.objects.filter(sender=user))
-    for pair in Friendship.objects.of(user.pk).values_list("asker_id", "asked_id"):
-        send_to_pages(pair[0] if pair[1] == user.pk else pair[1], "friends")

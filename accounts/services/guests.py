@@ -63,15 +63,11 @@ def merge(guest: User, user: User) -> None:
     if not ((locked := User.objects.lock(guest.pk)) and locked.is_guest):
         return  # Another tab got there first.
     signals.guest_merging.send(User, guest=guest, user=user)
-    keep_blocks_and_notifications(guest, user)
-    sanctions.hand_over(guest, user)
-    User.objects.filter(pk=guest.pk).delete()
-
-
-def keep_blocks_and_notifications(guest: User, user: User) -> None:
     blocks.inherit_blocks(guest, user)
     guest.push_mutes.exclude(topic__in=user.push_mutes.values("topic")).update(user=user)
     guest.notifications.update(user=user, subject="")  # The account may have its own on the same subject.
+    sanctions.hand_over(guest, user)
+    User.objects.filter(pk=guest.pk).delete()
 
 
 def forget_absent_guests() -> None:

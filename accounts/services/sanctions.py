@@ -11,8 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import names
-from accounts.models import User
-from accounts.models.sanction import Sanction, SanctionedEmail
+from accounts.models import Sanction, SanctionedEmail, User
 from accounts.nicknames import new_nickname
 from accounts.refusals import BadMessage
 from accounts.selectors import mailboxes
@@ -73,9 +72,10 @@ def choose_name(user: User, name: str) -> bool:
     return True
 
 
-def is_forbidden_name(name: str) -> bool:
+def check_name(name: str) -> None:
     taken = Sanction.objects.filter(kind=Sanction.Kind.RENAME, lifted_at=None).values_list("old_name", flat=True)
-    return names.fold(name) in map(names.fold, taken)
+    if names.fold(name) in map(names.fold, taken):
+        raise ValidationError(_("That name is not allowed here. Choose another."), code="forbidden")
 
 
 def mark(sanctions: Iterable[Sanction], hashes: Collection[str]) -> None:
@@ -158,8 +158,3 @@ def outlive(user: User) -> None:
 
 def _give_up_name(user: User) -> None:
     in_force(user.pk, [Sanction.Kind.RENAME]).update(met_at=timezone.now())
-
-
-def check_name(name: str) -> None:
-    if is_forbidden_name(name):
-        raise ValidationError(_("That name is not allowed here. Choose another."), code="forbidden")

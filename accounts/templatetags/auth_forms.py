@@ -1,5 +1,6 @@
 """Showing allauth's forms and facts in our own words, and the way back from them."""
 
+import re
 from typing import Any
 
 from django import forms, template
@@ -9,12 +10,11 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts import addresses
-from accounts.auth import devices, emails
+from accounts.auth import emails
 from accounts.auth.forms import may_use_two_factor
 
 register = template.Library()
 register.filter("may_use_two_factor", may_use_two_factor)
-register.filter("device_name", devices.describe)
 register.simple_tag(emails.can_be_sent, name="offers_mail")
 register.filter("next_page", addresses.next_page)
 
@@ -31,6 +31,28 @@ _FIELDS: dict[str, tuple[Any, Any, dict[str, str]]] = {
     "code": (_("Code"), "", _LEFT_TO_RIGHT),
     "recipient": (_("E-mail address"), "", {}),
 }
+
+# In order: every browser claims to be those that come after it.
+_BROWSERS = {
+    "Edg": "Edge",
+    "OPR": "Opera",
+    "SamsungBrowser": "Samsung Internet",
+    "Firefox|FxiOS": "Firefox",
+    "Chrome|CriOS": "Chrome",
+    "Safari": "Safari",
+}
+_SYSTEMS = {
+    "iPhone": "iPhone",
+    "iPad": "iPad",
+    "Android": "Android",
+    "Windows": "Windows",
+    "Macintosh": "Mac",
+    "CrOS": "ChromeOS",
+    "Linux": "Linux",
+}
+
+# Apps that name themselves, and Android's mark for any web view.
+_INSIDE_AN_APP = re.compile(r"Instagram|Snapchat|FBAN|FBAV|musical_ly|BytedanceWebview|; wv\)")
 
 
 @register.filter
@@ -51,8 +73,19 @@ def sends_mail() -> bool:
 
 
 @register.filter
+def device_name(user_agent: str) -> str:
+    """Like "Safari · iPhone", or empty."""
+    found = (
+        next((name for mark, name in known.items() if re.search(mark, user_agent)), "")
+        for known in (_BROWSERS, _SYSTEMS)
+    )
+    return " · ".join(filter(None, found))
+
+
+@register.filter
 def is_inside_an_app(request: HttpRequest) -> bool:
-    return devices.is_inside_an_app(request.headers.get("User-Agent", ""))
+    """Whether this is an app's own browser, in which Google refuses to sign anyone in."""
+    return bool(_INSIDE_AN_APP.search(request.headers.get("User-Agent", "")))
 
 
 @register.simple_tag(takes_context=True)

@@ -1,4 +1,4 @@
-"""What one player can do about another, and who may reach them."""
+"""What one player can do about another, who may reach them, and the link that makes a friend of whoever accepts it."""
 
 from collections.abc import Callable
 
@@ -14,12 +14,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts import refusals
-from accounts.access import UserRequest, player, post_action, registered_required
+from accounts.access import UserRequest, is_registered, player, post_action, registered_required
 from accounts.addresses import next_page
 from accounts.models import FriendSettings, User
 from accounts.refusals import NotAllowed
 from accounts.selectors.blocks import blocked_ids, blocked_users
+from accounts.selectors.friends import Relationship, link_owner, relationships
 from accounts.services import friends
+from accounts.text import plain
+
+ACCEPTED_LINK = "accepted_friend_link"  # In the session of a visitor who has accepted, until they have an account.
 
 
 class FriendSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -66,3 +70,27 @@ def reach(request: UserRequest) -> HttpResponse:
         messages.success(request, _("Your choices have been saved."))
         return redirect("friend_settings")
     return render(request, "friends/settings.html", {"form": form, "blocked": blocked_users(request.user.pk)})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def follow_link(request: HttpRequest, token: str) -> HttpResponse:
+    token = "".join(filter(str.isalnum, plain(token)))  # A chat app may take in the punctuation after a link.
+    owner = link_owner(token)
+    if owner is None:
+        return render(request, "friends/no_such_link.html", status=404)
+    user = request.user if isinstance(request.user, User) and is_registered(request.user) else None
+    if request.method == "POST" and user is None:
+        request.session[ACCEPTED_LINK] = token
+        return redirect_to_login(request.path, "account_login" if "sign_in" in request.POST else "account_signup")
+    if request.method == "POST" and user:
+        friends.follow_link(user, owner)
+    if user and (request.method == "POST" or relationships(user.pk).get(owner.pk) == Relationship.FRIEND):
+        return redirect("friends")
+    return render(request, "friends/link.html", {"owner": owner, "is_registered": bool(user)})
+
+
+@post_action
+def renew_link(request: UserRequest) -> None:
+    friends.renew_link(request.user)
+    messages.success(request, _("You have a new link. The old one no longer works."))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandError
 
-from jackaroo_site.devtools.cluster.programs import DidNotStart, MissingProgram
+from jackaroo_site.devtools.cluster.programs import MissingProgram
 from jackaroo_site.devtools.cluster.whole import Embedded
 
 if TYPE_CHECKING:
@@ -40,15 +40,9 @@ def site_with_browser(**variables: str) -> Iterator[tuple["Browser", str]]:
         raise CommandError("Playwright is not installed: run `pip install -r requirements-dev.txt`") from None
 
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        site = Embedded(Path(folder), port=0, **variables)
-        try:
-            browser = launch(playwright)
-            site.start()
+        browser = launch(playwright)
+        with Embedded(Path(folder), port=0, **variables) as site:
             yield browser, f"http://127.0.0.1:{site.port}"
-        except (MissingProgram, DidNotStart) as error:
-            raise CommandError(error) from None
-        finally:
-            site.stop()
 
 
 def start_game(context: "BrowserContext", path: str = "/play/bots/", **choices: str) -> str:

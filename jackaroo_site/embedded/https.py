@@ -13,8 +13,8 @@ from typing import Any
 
 import ifaddr
 from django.conf import settings
+from django.core.management import CommandError
 
-from jackaroo_site.embedded.network import CannotListen
 from jackaroo_site.environment import is_this_machine
 from jackaroo_site.operations import programs
 
@@ -34,12 +34,12 @@ _WHY_REFUSED = {
 def check(domain: str) -> None:
     """Before anything is started."""
     if not shutil.which("caddy"):
-        raise CannotListen("--domain needs Caddy: run `apt install caddy`, and then `systemctl disable --now caddy`")
+        raise CommandError("--domain needs Caddy: run `apt install caddy`, and then `systemctl disable --now caddy`")
     for port in (settings.JACKAROO_HTTP_PORT, settings.JACKAROO_HTTPS_PORT):
         try:
             socket.create_server((_interface(domain), port)).close()
         except OSError as error:
-            raise CannotListen(why_not_port(port, error)) from error
+            raise CommandError(why_not_port(port, error)) from error
 
 
 def why_not_port(port: int, error: OSError) -> str:

@@ -5,23 +5,20 @@ import ipaddress
 import socket
 
 import ifaddr
-
-
-class CannotListen(Exception):
-    pass
+from django.core.management import CommandError
 
 
 def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
-        raise CannotListen(f"--port must be from 0 to 65535, not {port}")
+        raise CommandError(f"--port must be from 0 to 65535, not {port}")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         both = host == "::" and socket.has_dualstack_ipv6()  # The addresses that phones are given are IPv4.
         listener = socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=both)
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise CannotListen(f"port {port} is already in use; choose another with --port") from error
-        raise CannotListen(f"cannot listen on {host}:{port}: {getattr(error, 'strerror', error)}") from error
+            raise CommandError(f"port {port} is already in use; choose another with --port") from error
+        raise CommandError(f"cannot listen on {host}:{port}: {getattr(error, 'strerror', error)}") from error
     listener.setblocking(False)
     return listener
 

@@ -9,6 +9,5 @@ from jackaroo_site.settings.mail import *  # noqa: F403
 from jackaroo_site.settings.security import *  # noqa: F403
 from jackaroo_site.settings.signing_in import *  # noqa: F403
 from jackaroo_site.settings.stores import *  # noqa: F403
-from jackaroo_site.settings.voice import *  # noqa: F403
 
 refuse_unknown_names()

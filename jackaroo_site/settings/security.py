@@ -1,3 +1,4 @@
+import hmac
 from urllib.parse import urlsplit
 
 from jackaroo_site import environment as env
@@ -19,13 +20,11 @@ if JACKAROO_URL.startswith("https:") and JACKAROO_PROXIES:  # Only a proxy can s
     # A browser would refuse plain HTTP on every port of this machine, to every program, for a year.
     SECURE_HSTS_SECONDS = 0 if env.is_this_machine(urlsplit(JACKAROO_URL).hostname or "") else 365 * 86_400
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _whole_domain
-SILENCED_SYSTEM_CHECKS = [
-    "security.W005",
-    "security.W021",
-]  # They urge JACKAROO_HSTS_WHOLE_DOMAIN, which is hard to undo.
+# These two urge JACKAROO_HSTS_WHOLE_DOMAIN, which is hard to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Cookies know no ports, so Django's usual names would be shared with any other Django site on the host.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "jackaroo_session", "jackaroo_csrf"
-MESSAGE_STORAGE = "accounts.cookies.MessageStorage"
+MESSAGE_STORAGE = "accounts.middleware.MessageStorage"
 SESSION_COOKIE_AGE = 365 * 86_400  # The cookie is all that a guest has.
 CSRF_FAILURE_VIEW = "jackaroo_site.views.errors.expired_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
@@ -38,3 +37,10 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+
+
+# The servers that help a call to connect. With none, players reach each other directly or not at all.
+JACKAROO_RELAY = env.host_and_port("JACKAROO_RELAY")
+JACKAROO_STUN = env.host_and_port("JACKAROO_STUN")
+JACKAROO_RELAY_ONLY = env.flag("JACKAROO_RELAY_ONLY")
+JACKAROO_RELAY_SECRET = env.text("JACKAROO_RELAY_SECRET", hmac.new(SECRET_KEY.encode(), b"relay", "sha256").hexdigest())

@@ -50,7 +50,7 @@ ACCOUNT_RATE_LIMITS = {
     "export": "5/h/user",
 }
 
-USERSESSIONS_ADAPTER = "accounts.auth.devices.DevicesAdapter"
+USERSESSIONS_ADAPTER = "accounts.auth.adapters.DevicesAdapter"
 
 MFA_ADAPTER = "accounts.auth.adapters.TwoFactorAdapter"
 MFA_TOTP_ISSUER = "Jackaroo"

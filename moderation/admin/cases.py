@@ -12,12 +12,12 @@ from games.forms.room import ChosenForm
 from games.models import Match, Player
 from leaderboard import models as ladder
 from moderation.admin.admin_site import site
+from moderation.admin.log import entries_for
 from moderation.admin.players import confirm, grounds_of, record_of
 from moderation.admin.sections import Showing, Worksheet, staff
 from moderation.admin.tables import without_cards
 from moderation.forms import SanctionForm, cleaned
 from moderation.models import Case
-from moderation.selectors.log import entries_for
 from moderation.selectors.permissions import may_judge, within_sight
 from moderation.services import cases, corrections, sanctioning, titles
 

@@ -25,9 +25,6 @@ class Editable(Section[M]):
     pages = {"changelist", "add", "change", "delete"}
     change_form_template = delete_confirmation_template = "moderation/admin/edit.html"
 
-    def describe(self, row: Any) -> str:
-        return undoing.describe(undoing.values_of(row))
-
     def changeform_view(
         self,
         request: HttpRequest,
@@ -73,7 +70,6 @@ class Editable(Section[M]):
 @admin.register(Word, site=site)
 class Words(Editable[Word]):
     slug, title, place = "words", gettext_lazy("Word filter"), 6
-    saving, removing = undoing.VERBS[Word]
     form = WordForm
     ordering = ["-pk"]
 
@@ -93,7 +89,6 @@ class Words(Editable[Word]):
 @admin.register(Notice, site=site)
 class Notices(Editable[Notice]):
     slug, title, place = "notices", gettext_lazy("Site notice"), 7
-    saving, removing = undoing.VERBS[Notice]
     form = NoticeForm
     ordering = ["-pk"]
 

@@ -1,9 +1,11 @@
+"""Reading, exporting and undoing from the action log."""
+
 import csv
 import json
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -13,11 +15,13 @@ from django.views.decorators.http import require_POST
 
 from accounts import names, refusals
 from accounts.addresses import next_page
+from accounts.models import User
 from accounts.refusals import Refusal
+from accounts.text import one_line, plain
 from moderation.admin.admin_site import site
 from moderation.admin.sections import Section, staff
-from moderation.models import StaffAction, Verb
-from moderation.selectors.log import entries_for, matching
+from moderation.models import Case, Party, StaffAction, Verb
+from moderation.selectors.permissions import within_sight
 from moderation.services import log, undoing
 
 COLUMNS = ("at", "actor_name", "verb", "subject_name", "case_number", "sanction_kind", "until", "detail")
@@ -38,7 +42,7 @@ class Log(Section[StaffAction]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[StaffAction], search_term: str
     ) -> tuple[QuerySet[StaffAction], bool]:
-        return queryset.filter(matching(search_term)) if names.fold(search_term) else queryset, False
+        return queryset.filter(_matching(search_term)) if names.fold(search_term) else queryset, False
 
     def get_urls(self) -> list[URLPattern]:
         export = self.admin_site.admin_view(require_POST(self.export))
@@ -84,3 +88,20 @@ def _as_text(value: object) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     text = "" if value is None else str(value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) else text
+
+
+def entries_for(actor: User) -> QuerySet[StaffAction]:
+    """The newest first, with all that a row shows."""
+    visible = StaffAction.objects.filter(within_sight(actor) | Q(verb=Verb.APPOINT))
+    visible = visible.annotate(has_case=Exists(Case.objects.filter(pk=OuterRef("case_number"))))
+    parties = Prefetch("parties", Party.objects.select_related("user"))
+    return visible.select_related("subject", "undone_by").prefetch_related(parties).order_by("-pk")
+
+
+def _matching(text: str) -> Q:
+    """By the name, then or now, of the moderator or of any player touched; by the reason; or by a case's number."""
+    key, number = names.fold(text), plain(text).removeprefix("#")
+    touched = Party.objects.filter(user__name_key__contains=key).values("entry")
+    found = Q(names__contains=key) | Q(actor__name_key__contains=key) | Q(subject__name_key__contains=key)
+    found |= Q(pk__in=touched) | Q(detail__icontains=one_line(text))
+    return found | Q(case_number=int(number)) if number.isdecimal() and len(number) < 18 else found

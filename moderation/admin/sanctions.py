@@ -6,8 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from accounts.models import User
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction, User
 from accounts.refusals import BadMessage
 from moderation.admin.admin_site import site
 from moderation.admin.players import confirm, grounds_of, record_of

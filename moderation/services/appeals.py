@@ -1,8 +1,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.models import User
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction, User
 from accounts.refusals import NotAllowed, Refusal
 from accounts.services.notifications import notify
 from moderation import news

@@ -6,8 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import User
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction, User
 from accounts.selectors.sanctions import NO_CHAT, NO_RANKED, in_force
 from accounts.services.notifications import notify, withdraw
 from accounts.sockets.publishing import close_user

@@ -7,8 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import User
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction, User
 from accounts.refusals import Refusal
 from accounts.selectors.sanctions import in_force
 from accounts.services import sanctions

@@ -5,8 +5,7 @@ import logging
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.models import User
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction, User
 from accounts.refusals import Refusal
 from games import engine
 from games.engine.snapshot import dump_rules, load_rules

@@ -38,10 +38,6 @@ def values_of(row: Word | Notice | None) -> Values:
     return {"arabic": row.arabic, "english": row.english, "ends_at": row.ends_at and row.ends_at.isoformat()}
 
 
-def describe(values: Values) -> str:
-    return " / ".join(value for name, value in (values or {}).items() if name in {"text", "arabic", "english"})
-
-
 def stored(row: Word | Notice) -> Word | Notice | None:
     """The row as the database has it, locked."""
     return type(row).objects.select_for_update().filter(pk=row.pk).first() if row.pk else None
@@ -51,7 +47,7 @@ def record_change(
     actor: User, row: Word | Notice, before: Values, after: Values, undoes: StaffAction | None = None
 ) -> None:
     saving, removing = VERBS[type(row)]
-    text = describe(after or before)
+    text = " / ".join(value for name, value in (after or before or {}).items() if name in {"text", "arabic", "english"})
     log.record(actor, saving if after else removing, text, undoes=undoes, row=row.pk, before=before, after=after)
 
 

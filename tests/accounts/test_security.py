@@ -8,7 +8,7 @@ from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from allauth.usersessions.models import UserSession
 from django.test import Client
 
-from accounts.auth import devices
+from accounts.templatetags.auth_forms import device_name
 from tests.support.mail import link_in
 from tests.support.people import PASSWORD, confirm_identity, new_user, post_sign_in, signed_in
 
@@ -146,7 +146,7 @@ def test_a_device_is_listed_without_its_address_and_only_its_owner_can_sign_it_o
     ],
 )
 def test_a_device_is_named_after_its_browser_and_system(agent, name):
-    assert devices.describe(agent) == name
+    assert device_name(agent) == name
 
 
 @pytest.mark.parametrize("typed", ["", "\x00", "رمز", "9" * 5000, "\u202e@\n", "<b>"], ids=range(6))

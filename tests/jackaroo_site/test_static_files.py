@@ -3,7 +3,7 @@ import pytest
 from servestatic import ServeStaticASGI
 
 from jackaroo_site import assets
-from jackaroo_site.operations.files import PathSend
+from jackaroo_site.assets import PathSend
 from tests.support import loops
 
 SCRIPT = "// جاكارو\n".encode() * 10_000  # Wider than Brotli's window.

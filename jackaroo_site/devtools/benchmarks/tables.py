@@ -24,7 +24,7 @@ from jackaroo_site.devtools.benchmarks.crowd import stage
 from jackaroo_site.devtools.benchmarks.crowd.backstage import Backstage
 from jackaroo_site.devtools.benchmarks.crowd.crowd import Crowd
 from jackaroo_site.devtools.benchmarks.crowd.table import Seating, Table, Tally
-from jackaroo_site.devtools.cluster.programs import DidNotStart, MissingProgram, Program, free_port, is_listening
+from jackaroo_site.devtools.cluster.programs import Program, free_port, is_listening
 from jackaroo_site.devtools.cluster.whole import ROOT, Cluster, Embedded, Site
 
 # The people and the bots' level at each of ten real tables.
@@ -72,21 +72,18 @@ def _run_on(root: Path, options: dict[str, Any], say: Say) -> Figures:
         variables |= {"JACKAROO_EMPTY_TABLES_PER_ADDRESS": 1_000_000}
     else:  # Seating takes a while, during which no clock may run out.
         variables |= {"JACKAROO_TURN_SECONDS": 2 * NEVER, "JACKAROO_BOT_DELAY": NEVER}
-    try:
-        with (
-            tempfile.TemporaryDirectory(prefix="jackaroo-bench-") as folder,
-            (Embedded if options["embedded"] else Cluster)(Path(folder), **variables) as site,
-            Backstage(site.environment) as backstage,
-        ):
-            bench = Bench(site, backstage, options["tables"], options["pace"], options["seconds"], say)
-            if options["overload"]:
-                return bench.overload(options["level"] or "medium")
-            if options["mix"] == "real":
-                return bench.most_held(options["first"], [(1, options["level"])] if options["level"] else MIX)
-            bench.warm_up()
-            return bench.restart() if options["restart"] else bench.steady() | bench.saturated()
-    except (MissingProgram, DidNotStart) as error:
-        raise CommandError(error) from error
+    with (
+        tempfile.TemporaryDirectory(prefix="jackaroo-bench-") as folder,
+        (Embedded if options["embedded"] else Cluster)(Path(folder), **variables) as site,
+        Backstage(site.environment) as backstage,
+    ):
+        bench = Bench(site, backstage, options["tables"], options["pace"], options["seconds"], say)
+        if options["overload"]:
+            return bench.overload(options["level"] or "medium")
+        if options["mix"] == "real":
+            return bench.most_held(options["first"], [(1, options["level"])] if options["level"] else MIX)
+        bench.warm_up()
+        return bench.restart() if options["restart"] else bench.steady() | bench.saturated()
 
 
 @dataclass

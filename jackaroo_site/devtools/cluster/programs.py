@@ -8,19 +8,17 @@ import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from django.core.management import CommandError
 
 START_SECONDS = 90
 STOP_SECONDS = 20
 
 
-class MissingProgram(Exception):
-    pass
-
-
-class DidNotStart(Exception):
+class MissingProgram(CommandError):
     pass
 
 
@@ -43,22 +41,17 @@ def is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+@dataclass(eq=False)
 class Program:
     """A child in a process group of its own, so that killing it kills its children too."""
 
-    def __init__(
-        self,
-        command: Sequence[str | Path],
-        *,
-        log: Path,
-        is_ready: Callable[[], bool],
-        environment: Mapping[str, str] | None = None,
-        user: str | None = None,
-        stop_signal: signal.Signals = signal.SIGTERM,
-    ) -> None:
-        self.command, self.log, self.is_ready = command, log, is_ready
-        self.environment, self.user, self.stop_signal = environment, user, stop_signal
-        self.process: subprocess.Popen[bytes] | None = None
+    command: Sequence[str | Path]
+    log: Path
+    is_ready: Callable[[], bool]
+    environment: Mapping[str, str] | None = None
+    user: str | None = None
+    stop_signal: signal.Signals = signal.SIGTERM
+    process: subprocess.Popen[bytes] | None = None
 
     @property
     def is_running(self) -> bool:
@@ -86,7 +79,7 @@ class Program:
         while not self.is_ready():
             if not self.is_running or time.monotonic() > deadline:
                 self.kill()
-                raise DidNotStart(f"{self.command[0]} did not start:\n{self.log.read_text(errors='replace')[-2000:]}")
+                raise CommandError(f"{self.command[0]} did not start:\n{self.log.read_text(errors='replace')[-2000:]}")
             time.sleep(0.05)
 
     def family(self) -> list[psutil.Process]:

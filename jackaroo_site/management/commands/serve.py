@@ -31,14 +31,9 @@ class Command(BaseCommand):
         domain = settings.JACKAROO_DOMAIN  # `cli.main` has put --domain there.
         if options.get("domain") and not domain:
             raise CommandError("to call this from a program, set JACKAROO_DOMAIN in place of --domain")
-        try:
-            if domain:
-                https.check(domain)
-            listener = network.listen(
-                "127.0.0.1" if domain else host, (0 if domain else 8000) if port is None else port
-            )
-        except network.CannotListen as error:
-            raise CommandError(error) from error
+        if domain:
+            https.check(domain)
+        listener = network.listen("127.0.0.1" if domain else host, (0 if domain else 8000) if port is None else port)
         names, port = [domain] if domain else network.names_for(host), listener.getsockname()[1]
         settings.JACKAROO_PRINTS_MAIL &= ip_address(listener.getsockname()[0]).is_loopback
         if not domain:

@@ -26,10 +26,7 @@ class Command(BaseCommand):
         from jackaroo_site.asgi import application
         from jackaroo_site.operations.server import Server
 
-        try:  # Last, so that until now nginx is refused at once, and tries another process.
-            listener = network.listen(host, port)
-        except network.CannotListen as error:
-            raise CommandError(error) from error
+        listener = network.listen(host, port)  # Last, so that until now nginx is refused at once, and tries another.
         Server(application, listener, lambda: None).run()
 
 

@@ -7,8 +7,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 from django.utils import translation
 
-from accounts.models import User
-from accounts.models.sanction import Sanction
+from accounts.models import Sanction, User
 from accounts.refusals import Refusal
 from accounts.selectors.sanctions import in_force
 from accounts.text import plain

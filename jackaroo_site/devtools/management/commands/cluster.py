@@ -8,7 +8,6 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from jackaroo_site.devtools.cluster.programs import DidNotStart, MissingProgram
 from jackaroo_site.devtools.cluster.whole import Cluster
 from jackaroo_site.embedded import network
 
@@ -37,7 +36,7 @@ class Command(BaseCommand):
                 folder.mkdir(parents=True, exist_ok=True)
                 self.say("Starting the cluster…")
                 cluster = stack.enter_context(Cluster(folder.resolve(), port=port, tls=tls, **variables))
-            except (network.CannotListen, MissingProgram, DidNotStart, OSError) as error:
+            except OSError as error:
                 raise CommandError(error) from error
             stack.callback(self.say, "Stopping…")
             self.greet(cluster)

@@ -12,17 +12,7 @@ from django.utils.translation.template import templatize
 from jackaroo_site.catalogues import SOURCES
 
 ROOT = SOURCES.parent.parent
-FOLDERS = (
-    "accounts",
-    "clubs",
-    "games",
-    "jackaroo_site",
-    "leaderboard",
-    "moderation",
-    "templates",
-    "tournaments",
-    "training",
-)
+FOLDERS = [name for name in [*settings.INSTALLED_APPS, "templates"] if (ROOT / name).is_dir()]
 KEYWORDS = extract.DEFAULT_KEYWORDS | {
     "gettext_lazy": None,
     "ngettext_lazy": (1, 2),

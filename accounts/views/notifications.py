@@ -1,4 +1,4 @@
-"""Switching Web Push on and off: for a device, and by topic."""
+"""The inbox, and switching Web Push on and off: for a device, and by topic."""
 
 from typing import Any
 
@@ -14,10 +14,36 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts.access import player_of
+from accounts.access import UserRequest, player_of, post_action, registered_required
 from accounts.models import PushSubscription, Topic, User
-from accounts.refusals import checked
-from accounts.services import push
+from accounts.refusals import checked, is_by_htmx
+from accounts.selectors import notifications as selectors
+from accounts.services import notifications, push
+
+
+@require_safe
+@never_cache
+@registered_required
+def inbox(request: UserRequest) -> HttpResponse:
+    entries = selectors.inbox(request.user.pk)
+    if entries:
+        notifications.mark_read(request.user.pk, up_to=max(entry.notification.pk for entry in entries))
+    template = "friends/inbox_list.html" if is_by_htmx(request) else "friends/inbox.html"
+    return render(request, template, {"entries": entries})
+
+
+@require_safe
+@never_cache
+@registered_required
+def toast(request: UserRequest, notification_id: int) -> HttpResponse:
+    """Nothing, if it has been withdrawn since the page heard of it."""
+    entries = selectors.inbox(request.user.pk, pk=notification_id)
+    return render(request, "friends/entry.html", {"entry": entries[0]}) if entries else HttpResponse(status=204)
+
+
+@post_action
+def dismiss(request: UserRequest, notification_id: int) -> None:
+    notifications.discard(request.user.notifications.filter(pk=notification_id))
 
 
 class SubscriptionForm(forms.Form):

@@ -1,1 +1,0 @@
-"""A player's own account: its settings, its data and its end."""

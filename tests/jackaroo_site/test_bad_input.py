@@ -1,6 +1,7 @@
 """No page fails on what no browser would send. The pages are those of the table of permissions, so none is missed."""
 
 import re
+from copy import deepcopy
 from urllib.parse import quote, urlencode
 
 import pytest
@@ -39,6 +40,7 @@ def requests(row, bad):
 def test_no_page_answers_bad_input_with_a_server_error(db, bad):
     values, _sessions = world.build()
     owner, failed = User.objects.get(username="Salem"), []
+    (signed_in := Client()).force_login(owner)
     for row in PAGES:
         for send, address, body, options in requests(row, bad):
             address = re.sub(r"<(\w+)>", lambda name: str(values.get(name[1], 1)), address)
@@ -47,7 +49,7 @@ def test_no_page_answers_bad_input_with_a_server_error(db, bad):
                 with transaction.atomic():
                     client = Client(raise_request_exception=False)
                     if user:
-                        client.force_login(user)
+                        client.cookies = deepcopy(signed_in.cookies)
                     response = send(client, address, body, **options)
                     transaction.set_rollback(True)
                 if response.status_code >= 500:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
+from allauth.usersessions.models import UserSession
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import AnonymousUser
@@ -12,16 +13,18 @@ from django.contrib.messages.storage.fallback import FallbackStorage
 from django.contrib.messages.storage.session import SessionStorage
 from django.contrib.sessions import middleware as sessions
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.addresses import SIGNING_IN, next_page, with_next
 from accounts.models import User
-from accounts.services import logins, push
+from accounts.services import push
 
 # Our cookies have names of their own, but older logins are under Django's usual one. Another Django site on the same
 # host may own that cookie, so it is read but never taken from it.
 USUAL_SESSION = "sessionid"
+SEEN, SEEN_EVERY = "seen_at", 3600  # Seconds.
 
 
 def adopt_usual_login(cookies: dict[str, str]) -> bool:
@@ -71,13 +74,22 @@ class SessionMiddleware(sessions.SessionMiddleware):
         return response
 
 
+def note_visit(request: HttpRequest, user: User) -> None:
+    """Saving the session also renews it, so a login lasts for a year from the last visit and not from the first."""
+    now = timezone.now()
+    if now.timestamp() - request.session.get(SEEN, 0) > SEEN_EVERY:
+        request.session[SEEN] = now.timestamp()
+        User.objects.filter(pk=user.pk).update(last_seen_at=now)
+        UserSession.objects.filter(session_key=request.session.session_key).update(last_seen_at=now)
+
+
 class VisitorMiddleware(MiddlewareMixin):
     """Notes that a user has been here, shows allauth a guest as a stranger, and keeps `next` on its pages."""
 
     def process_view(self, request: HttpRequest, view: Callable[..., Any], *_: Any) -> None:
         if not isinstance(user := request.user, User):
             return
-        logins.note_visit(request, user)
+        note_visit(request, user)
         push.follow_login(request, user)
         if user.is_guest and view.__module__.startswith(("allauth.", "accounts.auth.")):
             # Otherwise allauth would turn a guest away from signing up, and let one set a password.

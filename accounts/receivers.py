@@ -10,11 +10,12 @@ from django.db.models.signals import pre_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts.middleware import note_visit
 from accounts.models import User
 from accounts.refusals import Refusal
 from accounts.selectors.friends import link_owner
-from accounts.services import friends, logins
-from accounts.sockets.publishing import close_login
+from accounts.services import friends
+from accounts.sockets.publishing import close_login, close_sockets_after_response
 from accounts.views.friends import ACCEPTED_LINK
 
 NO_ADDRESS = "0.0.0.0"
@@ -22,7 +23,7 @@ NO_ADDRESS = "0.0.0.0"
 
 @receiver(user_logged_in)
 def note_arrival(request: HttpRequest, user: User, **_: Any) -> None:
-    logins.note_visit(request, user)
+    note_visit(request, user)
 
 
 @receiver(user_logged_out)
@@ -37,7 +38,7 @@ def end_login(request: HttpRequest, **_: Any) -> None:
 def end_other_logins(user: User, **_: Any) -> None:
     """A new password signs every other device out, and gives this one a new session."""
     known = list(UserSession.objects.filter(user=user))
-    logins.close_sockets_after_response([login.session_key for login in known if login.purge()])
+    close_sockets_after_response([login.session_key for login in known if login.purge()])
 
 
 @receiver(pre_save, sender=UserSession)

@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from games.services import bot_turns, pictures, reminders, reviews, sweep, turns
+from games.services import bot_turns, pictures, presence, reviews, sweep, turns
 
 
 @shared_task(name="games.run_due")
@@ -37,7 +37,7 @@ def review() -> None:
 
 @shared_task(name="games.remind")
 def remind() -> None:
-    reminders.remind()
+    presence.remind()
 
 
 @shared_task(name="games.tidy")

@@ -14,8 +14,9 @@ from accounts.models import User
 from accounts.nicknames import new_nickname
 from accounts.rate_limits import Quota
 from accounts.refusals import TooFast
-from accounts.services import blocks, logins, naming, sanctions
+from accounts.services import blocks, naming, sanctions
 from accounts.services.deletion import delete_account
+from accounts.sockets.publishing import close_sockets_after_response
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ def hand_over(request: HttpRequest, user: User) -> None:
     """Give `user`, who is signing in, all that this browser's guest had."""
     if guest := getattr(request, "guest", None):
         merge(guest, user)
-        logins.close_sockets_after_response([str(request.session.session_key)])
+        close_sockets_after_response([str(request.session.session_key)])
         request.session.pop(SESSION_KEY, None)  # Django would otherwise empty the session, invitations and all.
 
 

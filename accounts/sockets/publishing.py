@@ -13,6 +13,7 @@ from collections.abc import Collection
 from concurrent.futures import Future
 from typing import Any, NamedTuple, Protocol
 
+from celery import current_app
 from channels.layers import get_channel_layer
 from django.contrib.sessions.models import Session
 from django.db import transaction
@@ -21,6 +22,8 @@ from django.utils import timezone
 from accounts.models import Sanction
 
 logger = logging.getLogger(__name__)
+
+COOKIE_TRAVELS_SECONDS = 1
 
 _lock = threading.Lock()
 _loops: dict[int, asyncio.AbstractEventLoop] = {}  # By process id: a forked worker inherits no running loop.
@@ -107,6 +110,18 @@ def close_login(session_key: str | None) -> None:
     """Close the sockets that were opened under this session key."""
     if session_key:
         publish_on_commit(login_group(session_key), {"type": "login.ended"})
+
+
+def close_sockets_after_response(session_keys: list[str]) -> None:
+    """For when this browser is about to get a new session cookie.
+
+    Its other tabs reload as their sockets close. One that did so with the old cookie would come back signed out.
+    """
+
+    def enqueue() -> None:
+        current_app.send_task("accounts.close_sockets", (session_keys,), countdown=COOKIE_TRAVELS_SECONDS, retry=False)
+
+    transaction.on_commit(enqueue, robust=True)
 
 
 def close_user(user_id: int) -> None:

@@ -1,14 +1,22 @@
 """Players coming and going, and the bots that hold their seats meanwhile."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from accounts.models import Topic
+from accounts.services import push
 from games.models import Match, Player
+from games.selectors import tables
 from games.services import dealing, hosting, outages, raw_sql, turns
 from games.services.turns import store
 from games.signals import seat_changed
 
 _FIELDS = ["socket", "gone_at", "held", "timeouts"]
+# A phone that was put away just as its turn came seems to be connected for a while, so a turn is looked at again.
+WAITING = (timedelta(seconds=10), timedelta(minutes=3))
 
 
 @transaction.atomic
@@ -84,3 +92,18 @@ def _save(match: Match, player: Player) -> None:
     player.save(update_fields=_FIELDS)
     store(match)
     seat_changed.send(Match, match=match, player=player, joined=False)
+
+
+def remind() -> None:
+    """Push "your turn" to somebody who has left a clockless table. A job does it, so that no move pays for it."""
+    soonest, latest = (timezone.now() - wait for wait in WAITING)
+    clockless = Match.objects.live().with_policy("has_room").filter(turn_seconds=None, paused_at=None)
+    for match in tables.with_seats(
+        clockless.filter(status=Match.Status.PLAYING, pause_ends_at__range=(latest, soonest))
+    ):
+        player = match.seats[match.state.turn]
+        if player.user_id and not (player.socket or player.held) and len(match.humans) > 1:
+            url, once = match.get_absolute_url(), f"{match.pk}:{match.version}"
+            push.send(
+                [player.user_id], Topic.TURNS, lambda: _("It is your turn."), url, lasts=timedelta(days=1), once=once
+            )

@@ -12,7 +12,6 @@ from accounts.services.guests import create_guest
 from clubs.services import play
 from games import engine
 from games.services import presence as at_table
-from games.services import reminders
 from jackaroo_site.friends import invitations
 from tests.support.cups import new_club, new_cup
 from tests.support.people import new_user, post_sign_up
@@ -94,11 +93,11 @@ def test_a_turn_at_a_clockless_table_is_pushed_once_the_player_has_gone(service,
     match = arrange(new_match(noura, new_user("Salem"), kind="private", turn_seconds=None).code, "5/-/-/-", "2S 3S")
     at_table.arrive(match.pk, noura.pk, "tab")
     time_machine.move_to(match.pause_ends_at + timedelta(seconds=20))
-    reminders.remind()
+    at_table.remind()
     assert service.messages() == []
     at_table.depart(match.pk, noura.pk, "tab")
     for _ in range(2):
-        reminders.remind()
+        at_table.remind()
     assert [message["body"] for message in service.messages()] == ["It is your turn."]
 
 

@@ -10,6 +10,7 @@ from django.urls import get_resolver
 from django.utils import translation
 
 from accounts.auth import emails
+from accounts.models import User
 from accounts.services import outbox
 from tests.support.people import confirm_identity, new_user, post_sign_in
 
@@ -53,7 +54,12 @@ def test_every_page_is_ours_and_wholly_in_arabic(client, who):
 def test_every_mail_is_in_arabic_and_keeps_a_name_as_text(db, rf, mailoutbox, kind):
     links = dict.fromkeys(["activate_url", "password_reset_url", "signup_url"], "http://testserver/x/")
     with translation.override("ar"):
-        emails.send(rf.get("/"), kind, "a@example.com", {"user": "<ن>", "code": "1", "to_email": "ب", **links})
+        emails.send(
+            rf.get("/"),
+            kind,
+            "a@example.com",
+            {"user": User.objects.create(username="<ن>"), "code": "1", "to_email": "ب", **links},
+        )
     outbox.send_due({"mail": emails.deliver})
     [mail] = mailoutbox
     page = mail.alternatives[0].content

@@ -112,8 +112,8 @@ def test_a_form_whose_answer_was_lost_opens_one_table_and_a_later_one_opens_anot
     with page.expect_event("load"):  # Of the browser's own error page.
         page.locator('[formaction="/play/friends/"]').tap()
     for count in (1, 2):
-        page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)  # A host would be led back to their own room.
         page.go_back()
+        page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)  # A host would be led back to their own room.
         page.locator('[formaction="/play/friends/"]').tap()
         expect(page.locator(".room-seat.mine")).to_be_visible()
         expect(page.locator("#unloaded")).to_have_count(0)

@@ -37,7 +37,7 @@ def test_a_finished_tables_preview_is_its_picture_in_the_links_language_and_is_d
     assert struct.unpack(">4s8xII", png[:1] + png[1:4] + png[8:24]) == (b"\x89PNG", 1200, 630)
     assert len(png) < 300_000  # Past which a chat app shows no preview.
     assert client.get(address.replace("lang=ar", "lang=en")).content != png
-    monkeypatch.setattr(pictures, "_draw", None)
+    monkeypatch.setattr(pictures, "processes", None)
     assert client.get(address).content == png
 
 

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext, pgettext_lazy
 
 from games import codes, engine
 from games.engine.snapshot import load_rules
@@ -113,12 +113,30 @@ class ClubTable(models.Model):
 
 
 class Game(models.Model):
-    """One result in a club's standings. With no match, it was played on the wooden board."""
+    """A result: who played, who won, how that is known and who said so. All standings are worked out from these."""
 
-    club = models.ForeignKey(Club, models.CASCADE, related_name="games", db_index=False)
-    match = models.OneToOneField(Match, models.CASCADE, null=True, blank=True, related_name="+")
+    class How(models.TextChoices):
+        PLAYED = "played", pgettext_lazy("outcome", "Played")
+        FORFEIT = "forfeit", pgettext_lazy("outcome", "The host removed an opponent")
+        WOODEN = "wooden", pgettext_lazy("outcome", "On the wooden board")
+        WALKOVER = "walkover", pgettext_lazy("outcome", "Walkover")
+        CORRECTED = "corrected", pgettext_lazy("outcome", "Corrected")
+
+    class Status(models.TextChoices):
+        PLAYING = "playing"  # It has been dealt, so it is known who plays.
+        COUNTED = "counted"
+        DISPUTED = "disputed"
+        STRUCK = "struck"
+
+    # None for a match of a tournament that has no club.
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="games", db_index=False)
+    match = models.OneToOneField(Match, models.SET_NULL, null=True, blank=True, related_name="+")
+    how = models.CharField(max_length=10, choices=How, default=How.PLAYED)
+    status = models.CharField(max_length=10, choices=Status, default=Status.COUNTED)
+    winner = models.PositiveSmallIntegerField(null=True, blank=True)  # A side, 0 or 1, unless neither won.
     entered_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     played_at = models.DateTimeField(default=timezone.now)
+    revision = models.PositiveIntegerField(default=1)  # Every change to it or to its scores adds one.
 
     class Meta:
         indexes = [models.Index(fields=["club", "id"], name="game_by_club")]
@@ -126,20 +144,63 @@ class Game(models.Model):
     def __str__(self) -> str:
         return f"Game {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        """A tournament's result is shown, and changed, in its tournament."""
+        if fixture := getattr(self, "fixture", None):
+            return str(fixture.get_absolute_url())
+        assert self.club
+        return reverse("club_game", args=[self.club.code, self.pk])
+
+    @property
+    def sides(self) -> list[list["Score"]]:
+        return [[score for score in self.scores.all() if score.side == side] for side in (0, 1)]
+
+    @property
+    def winners(self) -> list["Score"]:
+        return [score for score in self.scores.all() if score.side == self.winner]
+
+    @property
+    def losers(self) -> list["Score"]:
+        return [score for score in self.scores.all() if score.side != self.winner]
+
+    @property
+    def is_disputed(self) -> bool:
+        return self.status == self.Status.DISPUTED
+
 
 class Score(models.Model):
-    """How a game went for one person. Standings are sums of these."""
+    """One person's part in a game. Leaving, removal and substitution change none."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="scores", db_index=False)
-    club = models.ForeignKey(Club, models.CASCADE, related_name="scores", db_index=False)
-    month = models.DateField()  # Its first day, in the site's time zone.
+    side = models.PositiveSmallIntegerField(default=0)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="club_scores")
-    partner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
-    won = models.BooleanField()
+    # The same number in all the scores of a deleted account, so that nobody's ELO moves when it goes.
+    former = models.PositiveBigIntegerField(null=True, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["club", "month"], name="score_by_month")]
+        ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["game", "user"], name="one_score_a_player")]
 
     def __str__(self) -> str:
-        return f"Score {self.pk}"
+        return self.user.name if self.user else gettext("Former player")
+
+
+class Amendment(models.Model):
+    """Something that was done to a game after it was recorded. Everybody who can see the game can read it."""
+
+    class Kind(models.TextChoices):
+        DISPUTED = "disputed", pgettext_lazy("a result", "Disputed")
+        UPHELD = "upheld", pgettext_lazy("a result", "Confirmed")
+        CORRECTED = "corrected", pgettext_lazy("a result", "Given to the other side")
+        STRUCK = "struck", pgettext_lazy("a result", "Taken out")
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="amendments")
+    kind = models.CharField(max_length=10, choices=Kind)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.kind

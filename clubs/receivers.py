@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from django.db.models import F
 from django.dispatch import receiver
 
 from accounts import signals
 from accounts.models import User
 from accounts.services.naming import check_apart
 from clubs import selectors
-from clubs.models import Club, ClubTable, Role
-from clubs.services import members, play
-from games.models import Match
-from games.signals import bar_checked, match_finished, match_started, rematch_opened
+from clubs.models import Amendment, Club, ClubTable, Game, Role
+from clubs.services import members, play, results
+from games.models import Match, Player
+from games.signals import bar_checked, match_finished, match_started, player_removed, rematch_opened
 
 
 def _club_of(match: Match) -> Club | None:
@@ -25,10 +24,22 @@ def keep_rematch_in_the_club(previous: Match, match: Match, **kwargs: Any) -> No
         ClubTable.objects.create(club=club, match=match)
 
 
-@receiver([match_started, match_finished])
-def follow_table(match: Match, **kwargs: Any) -> None:
+@receiver(match_started)
+def note_deal(match: Match, **kwargs: Any) -> None:
     if club := _club_of(match):
-        play.count_match(club, match)
+        results.note_deal(club, match)
+        play.call_later(match)
+
+
+@receiver(player_removed)
+def note_removal(match: Match, player: Player, **kwargs: Any) -> None:
+    results.note_removal(match, player)
+
+
+@receiver(match_finished)
+def note_end(match: Match, **kwargs: Any) -> None:
+    if club := _club_of(match):
+        results.note_end(club, match)
         play.call_later(match)
 
 
@@ -46,18 +57,19 @@ def keep_names_apart(user: User, name: str, **kwargs: Any) -> None:
 @receiver(signals.guest_merging)
 def keep_place(guest: User, user: User, **kwargs: Any) -> None:
     members.hand_over(guest, user)
-    play.hand_over(guest, user)
+    results.hand_over(guest, user)
 
 
 @receiver(signals.account_deleting)
 def pass_on_clubs(user: User, **kwargs: Any) -> None:
     members.pass_on_clubs(user)
+    results.forget(user)
 
 
 @receiver(signals.data_requested)
 def export(user: User, **kwargs: Any) -> dict[str, Any]:
     joined = user.memberships.select_related("club").order_by("pk")
-    games = user.club_scores.order_by("pk").values("won", club_name=F("club__name"), at=F("game__played_at"))
+    scores = user.club_scores.exclude(game__status=Game.Status.PLAYING).select_related("game__club")
     return {
         "clubs": [
             {
@@ -68,5 +80,15 @@ def export(user: User, **kwargs: Any) -> dict[str, Any]:
             }
             for row in joined
         ],
-        "club_games": list(games),
+        "club_games": [
+            {
+                "won": score.side == score.game.winner,
+                "club_name": score.game.club and score.game.club.name,
+                "at": score.game.played_at,
+                "how": score.game.how,
+                "status": score.game.status,
+            }
+            for score in scores
+        ],
+        "results_changed": list(Amendment.objects.filter(by=user).values("kind", "at")),
     }

@@ -1,36 +1,36 @@
 """What a club's pages show. Each answer takes a fixed number of queries, however large the club."""
 
-from collections import Counter
-from collections.abc import Iterable
-from datetime import date, timedelta
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, time, timedelta
+from functools import cached_property
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from django.conf import settings
-from django.db.models import Count, F, Prefetch, Q, QuerySet
+from django.core.cache import cache
+from django.db.models import BigIntegerField, Count, F, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import Audience, User
 from accounts.selectors.blocks import estranged_ids
 from accounts.services.presence import seen_online
-from clubs.models import Club, Game, Membership, Role, Score
+from clubs import standings
+from clubs.models import Amendment, Club, Game, Membership, Role, Score
 from games.models import Match
 from games.selectors import tables
 
 HERE_FOR = timedelta(seconds=40)  # The club's page asks again every ten.
-RECENT_GAMES, LISTED = 10, 30
+LISTED, MOST_ROWS = 30, 1000
+
+T = TypeVar("T")
+Span: TypeAlias = tuple[datetime | None, datetime | None]
 
 
-class ClubRow(NamedTuple):
+class Standing(NamedTuple):
     place: int
     players: list[User]
-    wins: int
-    losses: int
-    # All-time games between this player and the reader: those that the reader won, and lost.
-    between: tuple[int, int] | None
-
-    @property
-    def percent(self) -> int:
-        return round(100 * self.wins / (self.wins + self.losses))
+    row: standings.Row
 
 
 def membership(club: Club, user_id: int | None) -> Membership | None:
@@ -46,6 +46,12 @@ def barring(user_id: int | None) -> QuerySet[Club]:
 def people_in(clubs: Iterable[int]) -> QuerySet[User]:
     """Members, and those who ask to be."""
     return User.objects.filter(memberships__club__in=clubs, memberships__role__gte=Role.ASKING)
+
+
+def clubmate_ids(user_id: int) -> set[int]:
+    admitted = Membership.objects.admitted()
+    mates = admitted.filter(club__in=admitted.filter(user=user_id).values("club")).exclude(user=user_id)
+    return set(mates.values_list("user", flat=True))
 
 
 def clubs_of(user_id: int | None) -> list[Membership]:
@@ -80,40 +86,81 @@ def this_month() -> date:
     return timezone.localdate(timezone=settings.JACKAROO_TIME_ZONE).replace(day=1)
 
 
-def months(club: Club) -> list[date]:
-    return sorted({this_month(), *club.scores.values_list("month", flat=True).distinct()}, reverse=True)
+def span_of(month: date) -> Span:
+    following = (month + timedelta(days=31)).replace(day=1)
+    since, until = (datetime.combine(day, time(), settings.JACKAROO_TIME_ZONE) for day in (month, following))
+    return since, until
 
 
-def standings(
-    club: Club, everyone: list[Membership], viewer_id: int, month: date | None, *, pairs: bool
-) -> list[ClubRow]:
-    """Most wins first, and then fewest losses. With no `month`, for all time."""
-    users = {member.user_id: member.user for member in everyone}
-    scores = club.scores.filter(month=month) if month else club.scores.all()
-    keys = ["user", "partner"] if pairs else ["user"]
-    counted = (scores.filter(user__lt=F("partner")) if pairs else scores).values(*keys)
-    rows = counted.annotate(wins=Count("pk", filter=Q(won=True)), losses=Count("pk", filter=Q(won=False)))
-    beat, lost_to = (Counter[int]() if pairs else _opponents(club, viewer_id, won=won) for won in (True, False))
-    table: list[ClubRow] = []
-    for *ids, wins, losses in rows.order_by("-wins", "losses", *keys).values_list(*keys, "wins", "losses"):
-        if all(pk in users for pk in ids):
-            is_level = table and (table[-1].wins, table[-1].losses) == (wins, losses)
-            between = (beat[ids[0]], lost_to[ids[0]])
-            place = table[-1].place if is_level else len(table) + 1
-            table.append(ClubRow(place, [users[pk] for pk in ids], wins, losses, between if any(between) else None))
-    return table
+class Results:
+    """All that is worked out from a club's games. It is done once for each change to them, whoever asks."""
+
+    def __init__(self, club: Club) -> None:
+        self.club = club
+        totals = club.games.exclude(status=Game.Status.PLAYING).aggregate(Count("pk"), Sum("revision"))
+        self.version = "{pk__count}-{revision__sum}".format(**totals)
+
+    def months(self) -> list[date]:
+        """Those in which something was played, the latest first."""
+        zone = settings.JACKAROO_TIME_ZONE
+        return self._kept(
+            "months", lambda: sorted({one.at.astimezone(zone).date().replace(day=1) for one in self._played})[::-1]
+        )
+
+    def table(self, span: Span = (None, None), *, pairs: bool = False, most: int = MOST_ROWS) -> list[Standing]:
+        name = "-".join(str(moment and moment.timestamp()) for moment in span)
+        rows = self._kept(f"{name}-{pairs}", lambda: standings.table(self._played, *span, pairs=pairs))[:most]
+        users = User.objects.in_bulk({pk for row in rows for pk in row.who})
+        table: list[Standing] = []
+        for row in (row for row in rows if all(pk in users for pk in row.who)):
+            place = table[-1].place if table and table[-1].row.elo == row.elo else len(table) + 1
+            table.append(Standing(place, [users[pk] for pk in row.who], row))
+        return table
+
+    def against(self, user_id: int) -> dict[int, tuple[int, int]]:
+        """For each opponent, the games between them that this player won, and lost."""
+        own = Score.objects.filter(user=user_id, game__in=self._counted)
+        theirs = Score.objects.filter(game__in=own.values("game")).exclude(
+            side=Subquery(Score.objects.filter(game=OuterRef("game"), user=user_id).values("side"))
+        )
+        lost = Q(side=F("game__winner"))
+        rows = (
+            theirs.order_by().values_list("user").annotate(won=Count("pk", filter=~lost), lost=Count("pk", filter=lost))
+        )
+        return {pk: (won, lost) for pk, won, lost in rows}
+
+    @property
+    def _counted(self) -> QuerySet[Game]:
+        return self.club.games.filter(status=Game.Status.COUNTED).exclude(how=Game.How.WALKOVER)
+
+    @cached_property
+    def _played(self) -> list[standings.Played]:
+        sides: dict[tuple[int, int], list[int]] = defaultdict(list)
+        person = Coalesce("user", -F("former"), -F("pk"), output_field=BigIntegerField())
+        games = list(self._counted.order_by("played_at", "pk").values_list("pk", "played_at", "winner"))
+        for game, side, who in Score.objects.filter(game__club=self.club).values_list("game", "side", person):
+            sides[game, side].append(who)
+        return [
+            standings.Played(at, tuple(sorted(sides[pk, winner])), tuple(sorted(sides[pk, 1 - winner])))
+            for pk, at, winner in games
+            if winner is not None and sides[pk, 0] and sides[pk, 1]
+        ]
+
+    def _kept(self, name: str, work_out: Callable[[], list[T]]) -> list[T]:
+        return cache.get_or_set(f"standings:{self.club.code}:{self.version}:{name}", work_out, 3600) or []
 
 
-def recent_games(club: Club) -> QuerySet[Game]:
-    scores = Prefetch("scores", Score.objects.select_related("user").order_by("pk"))
-    games = club.games.select_related("entered_by").annotate(code=F("match__code")).prefetch_related(scores)
-    return games.order_by("-pk")[:RECENT_GAMES]
+def games_of(club: Club) -> QuerySet[Game]:
+    """The latest first, with those that no longer count."""
+    games = club.games.exclude(status=Game.Status.PLAYING).exclude(how=Game.How.WALKOVER)
+    return with_players(games.select_related("entered_by", "fixture__tournament")).order_by("-played_at", "-pk")
 
 
-def _opponents(club: Club, user_id: int, *, won: bool) -> Counter[int]:
-    own = Score.objects.filter(user=user_id, club=club, won=won).values("game")
-    theirs = Score.objects.filter(game__in=own, won=not won).values_list("user").annotate(Count("pk"))
-    return Counter(dict(theirs))
+def with_players(games: QuerySet[Game]) -> QuerySet[Game]:
+    return games.prefetch_related(
+        Prefetch("scores", Score.objects.select_related("user")),
+        Prefetch("amendments", Amendment.objects.select_related("by")),
+    )
 
 
 def _hides(user: User) -> bool:

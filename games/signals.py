@@ -17,6 +17,9 @@ seat_changed = Signal()
 # `match`: it has ended, with or without a winner. A result and what follows from it commit together.
 match_finished = Signal()
 
+# `match` and `player`, whom its host is about to send away from a game in play.
+player_removed = Signal()
+
 # `author`, `match` and `text` (empty for a ready-made phrase). A receiver stops it by raising a refusal.
 about_to_chat = Signal()
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
@@ -17,6 +17,8 @@ class Pairing(NamedTuple):
 # The winner of each pairing that is over, or None if both sides lost. A result belongs to its two sides, so when a
 # correction sends somebody else to a later match, that match's old result no longer applies.
 Results: TypeAlias = Mapping[Pairing, int | None]
+
+Two: TypeAlias = tuple[int, int]
 
 THIRD_PLACE = 1  # Its slot, in the final's round.
 
@@ -84,31 +86,65 @@ def most_swiss_rounds(entries: int) -> int:
     return entries - 1 + entries % 2 if entries > 1 else 0
 
 
-def swiss_round(number: int, entries: Collection[int], results: Results) -> list[Pairing]:
-    """In order of importance: no second bye, as few repeated meetings as can be, and level scores together."""
-    import rustworkx  # It loads NumPy, which a site with no Swiss tournament is spared.
+def swiss_round(number: int, entries: Collection[int], results: Results, rounds: int = 0) -> list[Pairing]:
+    """Level scores meet, as far as leaves a way to play all the `rounds`. Nobody meets twice or has a second bye.
 
+    There are no pairings if so many have withdrawn that this cannot be done.
+    """
     points = Counter(results.values())
     met = {frozenset(pairing[2:]) for pairing in results}
-    ranked = sorted(entries, key=lambda entry: (-points[entry], entry))
-    nodes: list[int | None] = [*ranked, *[None] * (len(ranked) % 2)]
-    repeat = len(nodes) * (number + 1) ** 2  # More than all the differences in score can add up to.
-    second_bye = repeat * len(nodes)
+    nodes: list[int | None] = [
+        *sorted(entries, key=lambda entry: (-points[entry], entry)),
+        *[None] * (len(entries) % 2),
+    ]
+    # What each possible meeting costs, by the places of its two in `nodes`. A bye counts as the lowest score of all.
+    scores = [-1 if node is None else points[node] for node in nodes]
+    costs = {
+        (a, b): (scores[a] - scores[b]) ** 2
+        for a, b in combinations(range(len(nodes)), 2)
+        if frozenset((nodes[a], nodes[b])) not in met
+    }
+    chosen = _cheapest(len(nodes), costs) if results else [(a, a + 1) for a in range(0, len(nodes), 2)]
+    if 2 * len(chosen) < len(nodes):
+        return []
+    # With twice as many as there are rounds, there is always a way on (Dirac's theorem).
+    for to_come in range(rounds - number if len(nodes) < 2 * rounds else 0, 0, -1):
+        if _can_play(to_come, len(nodes), costs.keys() - set(chosen)):
+            break
+        ways = sorted(_rounds(list(range(len(nodes))), set(costs)), key=lambda way: sum(costs[two] for two in way))
+        if way := next((way for way in ways if _can_play(to_come, len(nodes), costs.keys() - set(way))), None):
+            chosen = way
+            break
+    chosen.sort(key=lambda two: (nodes[two[1]] is None, two))
+    return [Pairing(number, slot, nodes[a] or 0, nodes[b]) for slot, (a, b) in enumerate(chosen)]
 
-    def cost(one: int | None, other: int | None) -> int:
-        has_met = frozenset((one, other)) in met
-        if other is None:
-            return second_bye * has_met + (points[one] + 1) ** 2
-        return repeat * has_met + (points[one] - points[other]) ** 2
 
-    graph: rustworkx.PyGraph[int | None, int] = rustworkx.PyGraph()
-    graph.add_nodes_from(nodes)
-    graph.add_edges_from(
-        [(a, b, 2 * second_bye - cost(nodes[a], nodes[b])) for a, b in combinations(range(len(nodes)), 2)]
+def _cheapest(size: int, costs: Mapping[Two, int]) -> list[Two]:
+    import rustworkx  # It loads NumPy, which a site with no Swiss tournament is spared.
+
+    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
+    graph.add_nodes_from(range(size))
+    most = 1 + max(costs.values(), default=0)
+    graph.add_edges_from([(a, b, most - cost) for (a, b), cost in costs.items()])
+    return [(min(two), max(two)) for two in rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)]
+
+
+def _rounds(left: list[int], possible: set[Two]) -> Iterator[list[Two]]:
+    """Every way to pair all of these."""
+    if not left:
+        yield []
+    for other in left[1:]:
+        if (left[0], other) in possible:
+            for rest in _rounds([each for each in left[1:] if each != other], possible):
+                yield [(left[0], other), *rest]
+
+
+def _can_play(rounds: int, size: int, possible: set[Two]) -> bool:
+    opponents = Counter(each for two in possible for each in two)
+    return not rounds or (
+        all(opponents[each] >= rounds for each in range(size))
+        and any(_can_play(rounds - 1, size, possible - set(way)) for way in _rounds(list(range(size)), possible))
     )
-    matched = sorted(map(sorted, rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)))
-    matched.sort(key=lambda pair: nodes[pair[1]] is None)
-    return [Pairing(number, slot, ranked[a], nodes[b]) for slot, (a, b) in enumerate(matched)]
 
 
 def standings(entries: Collection[int], results: Results, *, swiss: bool) -> list[Row]:

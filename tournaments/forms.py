@@ -1,46 +1,19 @@
-from datetime import datetime, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
-from django.conf import settings
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.text import plain
+from clubs.forms import WhenForm
 from games.engine.snapshot import dump_rules
 from games.forms.new_game import PlainChoiceField
 from games.forms.room import CLOCK_OFF, NamedRulesForm
-from tournaments.models import Format
-
-FURTHEST = timedelta(days=365)
+from tournaments.models import Format, Tournament
 
 
-class StartForm(forms.Form):
-    """A time as the organiser's phone shows it. Its script gives the `zone`; without that, the site's is taken."""
-
-    starts_at = forms.CharField(
-        label=_("Starts at"),
-        help_text=_("Leave it empty to start it yourself. With a time, players check in during the half hour before."),
-        required=False,
-        max_length=40,
-        widget=forms.TextInput({"type": "datetime-local"}),
-    )
-    zone = forms.CharField(required=False, max_length=60, widget=forms.HiddenInput)
-
-    def clean_starts_at(self) -> datetime | None:
-        if not (typed := plain(self.cleaned_data["starts_at"])):
-            return None
-        try:
-            moment = datetime.fromisoformat(typed.upper())
-        except ValueError as error:
-            raise forms.ValidationError(_("Give a date and a time, such as 2027-02-18 21:30.")) from error
-        named = self.data.get("zone", "")
-        zone = ZoneInfo(named) if named in available_timezones() else settings.JACKAROO_TIME_ZONE
-        moment = moment if moment.tzinfo else moment.replace(tzinfo=zone)
-        if not timezone.now() < moment < timezone.now() + FURTHEST:
-            raise forms.ValidationError(_("Choose a time in the coming year."))
-        return moment
+class StartForm(WhenForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["starts_at"].help_text = _("Leave it empty to start it yourself.")
 
 
 def _numbers(*numbers: int) -> list[tuple[str, Any]]:
@@ -72,6 +45,7 @@ class TournamentForm(NamedRulesForm, StartForm):
     grace_minutes = PlainChoiceField(
         label=_("Minutes to come to the table"), choices=_numbers(1, 2, 5, 10, 15), initial="5"
     )
+    venue = PlainChoiceField(label=_("Where it is played"), choices=Tournament.Venue.choices, initial="site")
     no_voice = forms.BooleanField(required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -82,8 +56,10 @@ class TournamentForm(NamedRulesForm, StartForm):
     def tournament_fields(self) -> dict[str, Any]:
         asked = self.cleaned_data
         return {
-            **{name: asked[name] for name in ("name", "format", "starts_at")},
+            **{name: asked[name] for name in ("name", "format", "starts_at", "venue")},
             **{name: int(asked[name]) for name in ("final_rounds", "days_a_round", "grace_minutes")},
+            "pace": Tournament.Pace.WEEKS if int(asked["days_a_round"]) else Tournament.Pace.EVENING,
+            "rated": asked["rated"] and asked["venue"] == Tournament.Venue.SITE,
             "rule_fields": dump_rules(self.rule_set()),
             "turn_seconds": self.turn_seconds(),
             "third_place": asked["third_place"] and asked["format"] == Format.KNOCKOUT,
@@ -96,5 +72,7 @@ class TournamentForm(NamedRulesForm, StartForm):
 class DecisionForm(forms.Form):
     """One button of a match's page, such as "walkover 1"."""
 
-    do = forms.RegexField(r"^((walkover|wooden|corrected) [01]|neither|again|more_time)\Z")
+    do = forms.RegexField(
+        r"^((walkover|wooden|corrected) [01]|neither|again|upheld|dispute|more_time|to_wood|to_site)\Z"
+    )
     seen = forms.CharField(required=False, max_length=2000)

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext, pgettext, pgettext_lazy
 
 from clubs.models import Club, Game
 from games import codes, engine
@@ -15,6 +15,7 @@ from games.models import Match
 from tournaments.formats import Pairing
 
 FEWEST_ENTRIES, MOST_ENTRIES = 3, 128
+MOST_IN_A_LEAGUE = {"evening": 16, "weeks": 32}  # Each of them plays all the others.
 CHECK_IN = timedelta(minutes=30)  # It opens this long before the start.
 READY_FOR = timedelta(minutes=15)  # Over weeks: how long "I am ready" holds.
 
@@ -57,6 +58,16 @@ class Tournament(models.Model):
         FINISHED = "finished", pgettext_lazy("tournament", "Finished")
         CANCELLED = "cancelled", pgettext_lazy("tournament", "Called off")
 
+    class Pace(models.TextChoices):
+        EVENING = "evening"
+        WEEKS = "weeks"
+
+    class Venue(models.TextChoices):
+        """Where its matches are played. Any one of them can be moved to the other."""
+
+        SITE = "site", pgettext_lazy("venue", "On the site")
+        WOODEN = "wooden", pgettext_lazy("outcome", "On the wooden board")
+
     code = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new_code, editable=False)
     screen_key = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new_code, editable=False)
     name = models.CharField(max_length=40, blank=True)
@@ -76,12 +87,18 @@ class Tournament(models.Model):
     chosen_partners = models.BooleanField(default=False)  # Otherwise every pair is drawn by lot.
     allow_voice = models.BooleanField(default=True)
     starts_at = models.DateTimeField(null=True, blank=True)  # None if it is started by hand.
-    days_a_round = models.PositiveSmallIntegerField(default=0)  # 0 for one evening.
+    pace = models.CharField(max_length=10, choices=Pace, default=Pace.EVENING)
+    days_a_round = models.PositiveSmallIntegerField(default=0)  # Over weeks.
+    venue = models.CharField(max_length=10, choices=Venue, default=Venue.SITE)
+    rated = models.BooleanField(default=False)
+    repeats = models.BooleanField(default=False)  # Another like it is opened for its club's next night.
     grace_minutes = models.PositiveSmallIntegerField(default=5)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     rounds = models.PositiveSmallIntegerField(default=0)  # Of a knock-out or a Swiss. The draw sets it, if need be.
     drawn = models.PositiveSmallIntegerField(default=0)  # How many entries were in the draw.
+    revision = models.PositiveIntegerField(default=0)  # Its pages are drawn once for each.
+    is_behind = models.BooleanField(default=False)  # It has more to do than one transaction should.
     champion = models.ForeignKey("Entry", models.SET_NULL, null=True, blank=True, related_name="won")
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True, blank=True)
@@ -116,8 +133,20 @@ class Tournament(models.Model):
         return self.status == self.Status.RUNNING
 
     @property
+    def is_over_weeks(self) -> bool:
+        return self.pace == self.Pace.WEEKS
+
+    @property
+    def is_wooden(self) -> bool:
+        return self.venue == self.Venue.WOODEN
+
+    @property
+    def most_entries(self) -> int:
+        return MOST_IN_A_LEAGUE[self.pace] if self.format == Format.LEAGUE else MOST_ENTRIES
+
+    @property
     def check_in_at(self) -> datetime | None:
-        return self.starts_at - CHECK_IN if self.starts_at and not self.days_a_round else None
+        return self.starts_at - CHECK_IN if self.starts_at and not self.is_over_weeks else None
 
     @property
     def is_checking_in(self) -> bool:
@@ -152,6 +181,7 @@ class Entrant(models.Model):
     entry = models.ForeignKey(Entry, models.SET_NULL, null=True, blank=True, related_name="entrants")
     status = models.CharField(max_length=10, choices=Status, default=Status.IN, db_column="standing")
     checked_in = models.BooleanField(default=False)
+    must_agree = models.BooleanField(default=False)  # Whether it is rated has changed since they entered.
     joined_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -166,35 +196,74 @@ class Entrant(models.Model):
 
 
 class Fixture(models.Model):
-    """A `Pairing`, and how it ended."""
+    """A `Pairing`, and how far it has got. Its result is a `Game`."""
 
-    class Outcome(models.TextChoices):
-        PLAYED = "played", pgettext_lazy("outcome", "Played")
-        BYE = "bye", pgettext_lazy("outcome", "Bye")
-        WALKOVER = "walkover", pgettext_lazy("outcome", "Walkover")
-        WOODEN = "wooden", pgettext_lazy("outcome", "On the wooden board")
-        CORRECTED = "corrected", pgettext_lazy("outcome", "Corrected")
-        NEITHER = "neither", pgettext_lazy("outcome", "Neither side played")
+    class State(models.TextChoices):
+        WAITING = "waiting"  # For its sides to be free or, over weeks, ready.
+        CALLED = "called"  # Its table is waiting for the players.
+        PLAYING = "playing"
+        WOODEN = "wooden"  # On the wooden board, with no clock.
+        DECIDED = "decided"
+        BYE = "bye"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="fixtures", db_index=False)
     round = models.PositiveSmallIntegerField()
     slot = models.PositiveSmallIntegerField()
     first = models.PositiveSmallIntegerField()
     second = models.PositiveSmallIntegerField(null=True, blank=True)
-    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
-    winner = models.PositiveSmallIntegerField(null=True, blank=True)  # 0 for the first side, 1 for the second.
-    club_game = models.OneToOneField(Game, models.SET_NULL, null=True, blank=True, related_name="fixture")
-    # Over weeks: the end of its last day, and when each side last said that it was ready.
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    game = models.OneToOneField(Game, models.RESTRICT, null=True, blank=True, related_name="fixture")
+    # Over weeks: the end of its last day, and whether each side has offered to play, which then wins it.
     due_at = models.DateTimeField(null=True, blank=True)
+    first_offered = models.BooleanField(default=False)
+    second_offered = models.BooleanField(default=False)
+    # When each side asked for a table on the site, until one is opened.
     first_ready_at = models.DateTimeField(null=True, blank=True)
     second_ready_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["due_at"], condition=Q(outcome="", due_at__isnull=False), name="fixture_due")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(state="waiting", due_at__isnull=False), name="fixture_due")
+        ]
         constraints = [models.UniqueConstraint(fields=["tournament", "round", "slot"], name="one_fixture_a_slot")]
 
     def __str__(self) -> str:
         return f"Fixture {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament_match", args=[self.tournament.code, self.pk])
+
+    @property
+    def is_over(self) -> bool:
+        return self.state in {"decided", "bye"}
+
+    @property
+    def has_table(self) -> bool:
+        return self.state in {"called", "playing"}
+
+    @property
+    def is_disputed(self) -> bool:
+        return self.game is not None and self.game.is_disputed
+
+    @property
+    def winner(self) -> int | None:
+        """0 for the first side, 1 for the second."""
+        return self.game.winner if self.game else 0 if self.state == "bye" else None
+
+    @property
+    def outcome(self) -> str:
+        """A `Game.How`, "bye" or "neither". It is empty until the match is over."""
+        if self.game:
+            return "neither" if self.game.winner is None else self.game.how
+        return "bye" if self.state == "bye" else ""
+
+    @property
+    def outcome_in_words(self) -> str:
+        if self.game and self.game.is_disputed:
+            return pgettext("a result", "Disputed")
+        if self.game:
+            return pgettext("outcome", "Neither side played") if self.winner is None else self.game.get_how_display()
+        return pgettext("outcome", "Bye") if self.is_over else ""
 
     @property
     def pairing(self) -> Pairing:
@@ -235,6 +304,13 @@ class Change(models.Model):
         CORRECTED = "corrected"
         NEITHER = "neither"
         AGAIN = "again"
+        DISPUTED = "disputed"
+        UPHELD = "upheld"
+        TO_WOOD = "to_wood"
+        TO_SITE = "to_site"
+        NOBODY_CAME = "nobody_came"
+        RATED = "rated"
+        UNRATED = "unrated"
         ADMITTED = "admitted"
         SUBSTITUTED = "substituted"
         REMOVED = "removed"

@@ -1,11 +1,13 @@
 """What a tournament tells its people."""
 
+from django.db.models import F
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import Topic
 from accounts.notifications import Action, Kind, naming_sender, register
 from accounts.sockets.publishing import publish_on_commit
+from tournaments.models import Tournament
 
 OPPONENT_READY = register(
     Kind(
@@ -14,6 +16,16 @@ OPPONENT_READY = register(
         actions=lambda note: [
             Action(_("Go to the tournament"), reverse("tournament", args=[note.data["code"]]), primary=True)
         ],
+        topic=Topic.MATCHES,
+    )
+)
+TERMS_CHANGED = register(
+    Kind(
+        "tournament_terms",
+        text=lambda note: _(
+            "A tournament that you entered has changed whether it is rated. Say if you still want to play."
+        ),
+        actions=OPPONENT_READY.actions,
         topic=Topic.MATCHES,
     )
 )
@@ -35,4 +47,5 @@ def group_of(tournament_id: int) -> str:
 
 def announce(tournament_id: int, tables: dict[str, str | None] | None = None) -> None:
     """That something has changed. `tables`, if given, holds the table of each player who has one, by user id."""
+    Tournament.objects.filter(pk=tournament_id).update(revision=F("revision") + 1)
     publish_on_commit(group_of(tournament_id), {"type": "tournament.changed", "tables": tables})

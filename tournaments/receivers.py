@@ -13,15 +13,14 @@ from clubs.signals import club_closing, member_barred, member_left
 from games import codes
 from games.models import Match
 from games.signals import bar_checked, match_finished, match_started
-from tournaments import news
-from tournaments.models import Entrant, Table, Tournament
+from tournaments.models import Entrant, Tournament
 from tournaments.services import advancing, entries, organising
 
 
 @receiver(match_started)
 def show_match_under_way(match: Match, **kwargs: Any) -> None:
-    if match.policy.all_must_arrive and (table := Table.objects.filter(match=match).first()):
-        news.announce(table.tournament_id)
+    if match.policy.all_must_arrive:
+        advancing.note_deal(match)
 
 
 @receiver(match_finished)
@@ -51,6 +50,7 @@ def shut_out_old_screens(club: Club, **kwargs: Any) -> None:
 def outlive_the_club(club: Club, **kwargs: Any) -> None:
     organising.close_all(club.tournaments.all())
     club.tournaments.update(has_lost_its_club=True)
+    club.games.exclude(fixture=None).update(club=None)
 
 
 @receiver(signals.name_wanted)

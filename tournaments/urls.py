@@ -13,7 +13,7 @@ in_one = [
     path("join/", actions.join, name="tournament_join"),
     path("start/", actions.start, name="tournament_start"),
     path("act/", actions.act, name="tournament_act"),
-    path("matches/<int:fixture_id>/", actions.decide, name="tournament_match"),
+    path("matches/<int:fixture_id>/", actions.match_page, name="tournament_match"),
     path("screen/", actions.show_on_screen, name="tournament_on_screen"),
 ]
 

@@ -1,6 +1,5 @@
-"""A club's tables, the call to its members, and the results that make its standings."""
+"""A club's tables, and the call to its members."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -14,11 +13,10 @@ from django.utils.translation import gettext as _
 from accounts.models import Topic, User
 from accounts.notifications import Action, Kind, naming, register
 from accounts.rate_limits import Quota
-from accounts.refusals import NotAllowed, Refusal, TooFast
 from accounts.selectors.blocks import estranged_ids
 from accounts.services.notifications import notify, withdraw
 from clubs import selectors
-from clubs.models import Club, ClubTable, Game, Role, Score
+from clubs.models import Club, ClubTable, Role
 from clubs.services.members import lock_as
 from games.models import Match
 from games.refusals import SeatTaken
@@ -27,9 +25,7 @@ from games.services import rooms, seating
 CALL_LASTS = timedelta(minutes=30)
 CALL_TAKES = timedelta(seconds=30)
 AT_THE_SAME_MOMENT = timedelta(seconds=15)  # The club's page asks for its tables every ten.
-SAME_RESULT_WITHIN = timedelta(minutes=2)  # No game is as quick.
 CALLS = Quota("club-calls", 6, timedelta(hours=1))  # For a club. Later tables open, and tell nobody.
-WOODEN_RESULTS = Quota("wooden-results", 60, timedelta(hours=1))
 
 CALLED = register(
     Kind(
@@ -46,7 +42,7 @@ CALLED = register(
 
 
 @transaction.atomic
-def open_table(club: Club, user: User, *, address: str = "") -> tuple[Match, bool]:
+def open_table(club: Club, user: User, *, address: str = "", rated: bool = False) -> tuple[Match, bool]:
     """Gives the table, and whether the members are being told of it.
 
     A second tap goes back to the same one. So does a tap by somebody whose page cannot yet have shown it.
@@ -54,6 +50,7 @@ def open_table(club: Club, user: User, *, address: str = "") -> tuple[Match, boo
     seating.lock_user(user)
     lock_as(club.pk, user, Role.MEMBER)
     now, waiting = timezone.now(), Match.objects.live().filter(club_table__club=club, status=Match.Status.WAITING)
+    waiting = waiting.filter(rated=rated)
     if own := waiting.filter(host=user, created_at__gt=now - CALL_LASTS).last():
         return own, False
     estranged = estranged_ids(user.pk)
@@ -63,7 +60,7 @@ def open_table(club: Club, user: User, *, address: str = "") -> tuple[Match, boo
         if user.pk in seated or (has_room and estranged.isdisjoint(seated)):
             return other, False
     options: dict[str, Any] = {"address": address, "level": Match.Level.MEDIUM, "kind": Match.Kind.CLUB}
-    match = rooms.open_another_room(user, club.rules, club.turn_seconds, **options)
+    match = rooms.open_another_room(user, club.rules, club.turn_seconds, rated=rated, **options)
     club.tables.create(match=match, owes_call=(is_called := CALLS.spend(club.pk)))
     if is_called:
         call_later(match)
@@ -75,7 +72,7 @@ def sit_down(match: Match, user: User) -> None:
     free = [seat for seat in match.rules.seats if seat not in match.seats]
     if free and not match.player_for(user.pk):
         with suppress(SeatTaken):
-            rooms.take_seat(match.pk, user, free[0])
+            rooms.take_seat(match.pk, user, free[0], as_rated=match.rated)
 
 
 def call_later(match: Match) -> None:
@@ -105,54 +102,3 @@ def call(match_id: int) -> None:
     ClubTable.objects.filter(match=match_id).update(owes_call=False)
     if not Match.objects.filter(pk=match_id, status=Match.Status.WAITING).exists():
         withdraw(CALLED, match.code)
-
-
-def count_match(club: Club, match: Match) -> Game | None:
-    """A game counts if there was a person on each side."""
-    teams = [
-        [player.user_id for player in match.humans if player.user_id and player.seat % 2 == team] for team in (0, 1)
-    ]
-    if match.winner is None or not all(teams):
-        return None
-    return count(club.games.create(match=match), teams[match.winner], teams[1 - match.winner])
-
-
-@transaction.atomic
-def enter_result(club_id: int, user: User, winners: Sequence[int], losers: Sequence[int]) -> None:
-    club, players = lock_as(club_id, user, Role.MEMBER).club, [*winners, *losers]
-    if len(winners) != len(losers) or club.memberships.admitted().filter(user__in=players).count() != len(players):
-        raise Refusal(_("Choose one member on each side, or two, and nobody twice."))
-    lately = club.games.filter(match=None, played_at__gt=timezone.now() - SAME_RESULT_WITHIN).exclude(entered_by=user)
-    for game in lately.prefetch_related("scores"):
-        if {score.user_id: score.won for score in game.scores.all()} == {pk: pk in winners for pk in players}:
-            raise Refusal(_("Another member has just entered this result, so it is already counted."))
-    if not WOODEN_RESULTS.spend(user.pk):
-        raise TooFast
-    count(club.games.create(entered_by=user), winners, losers)
-
-
-@transaction.atomic
-def strike_result(club_id: int, user: User, game_id: int) -> None:
-    """Only one from the wooden board, by whoever entered it or runs the club."""
-    member = lock_as(club_id, user, Role.MEMBER)
-    games = member.club.games.filter(pk=game_id, match=None)
-    if not (games if member.manages else games.filter(entered_by=user)).delete()[0]:
-        raise NotAllowed
-
-
-def hand_over(guest: User, user: User) -> None:
-    """Of a game in which both played, the account keeps its own result."""
-    shared = list(guest.club_scores.filter(game__scores__user=user).values_list("game", flat=True))
-    guest.club_scores.exclude(game__in=shared).update(user=user)
-    Score.objects.filter(partner=guest).exclude(game__in=shared).update(partner=user)
-    Game.objects.filter(entered_by=guest).update(entered_by=user)
-
-
-def count(game: Game, winners: Sequence[int], losers: Sequence[int]) -> Game:
-    same = {"game": game, "club_id": game.club_id, "month": selectors.this_month()}
-    Score.objects.bulk_create(
-        Score(**same, user_id=pk, partner_id=next((other for other in side if other != pk), None), won=side is winners)
-        for side in (winners, losers)
-        for pk in side
-    )
-    return game

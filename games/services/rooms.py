@@ -17,6 +17,7 @@ from games.services.hosting import lock_as_host
 from games.services.rated import ask_again, check_player, check_start, set_agreed
 from games.services.rated import check as check_rated
 from games.services.turns import store
+from games.signals import player_removed
 
 
 @transaction.atomic
@@ -137,6 +138,8 @@ def remove(match_id: int, host_id: int | None, player_id: int) -> None:
         raise NotAllowed(_("Nobody can be removed from a rated game once it has started."))
     if player.user_id == host_id:
         raise NotAllowed(_("To give up your own seat, leave the table."))
+    if match.is_playing:
+        player_removed.send(Match, match=match, player=player)
     if player.user_id:
         match.removed.append(player.user_id)
     match.seats.pop(player.seat).delete()

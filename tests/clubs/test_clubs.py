@@ -13,12 +13,12 @@ from accounts.services.deletion import delete_account
 from accounts.services.guests import create_guest, merge
 from clubs import selectors
 from clubs.models import Club, Game, Role, Score
-from clubs.services import members, play
+from clubs.services import members, play, results
 from games.services import rematches, rooms
 from leaderboard.models import RatingChange
 from moderation.models import Report
 from moderation.services import titles
-from tests.support.cups import finish, new_club, new_cup
+from tests.support.cups import finish, new_club, new_cup, tally
 from tests.support.people import new_user, post_sign_up, signed_in
 
 pytestmark = pytest.mark.django_db
@@ -37,11 +37,6 @@ def set_role(club, actor, user, role):
     members.set_role(club.pk, actor, club.memberships.get(user=user).pk, role)
 
 
-def table(club, viewer, month=None, pairs=False):
-    rows = selectors.standings(club, selectors.members(club), viewer.pk, month, pairs=pairs)
-    return [(row.place, *(user.name for user in row.players), row.wins, row.losses, row.between) for row in rows]
-
-
 def test_a_club_is_made_with_house_rules_and_a_guest_keeps_their_place_on_signing_up(client, people):
     client.force_login(people[0])
     asked = {"name": "ديوانية <b>", "emblem": "sail", "rules": "classic", "switches_for": "classic", "king_moves": "on"}
@@ -56,9 +51,9 @@ def test_a_club_is_made_with_house_rules_and_a_guest_keeps_their_place_on_signin
         == 302
     )
     guest = signed_in(client)
-    play.enter_result(club.pk, guest, [guest.pk], [people[0].pk])
+    results.enter(club.pk, guest, [guest.pk], [people[0].pk])
     post_sign_up(client, "Fahad", "fahad@example.com")
-    assert table(club, people[0])[0] == (1, "Fahad", 1, 0, (0, 1))
+    assert tally(club)[0] == ("Fahad", 1, 0)
     assert all_data(signed_in(client))["clubs"][0]["role"] == "member"
 
 
@@ -140,7 +135,7 @@ def test_members_are_called_even_if_the_process_dies_at_the_commit(people, clock
 
 
 def test_games_and_rematches_make_standings_by_month_for_players_and_pairs(people, clock):
-    salem, noura, badr, hessa = people
+    salem, noura, _badr, hessa = people
     club = new_club(*people)
     match, _is_called = play.open_table(club, salem)
     for seat, user in enumerate(people[1:], 1):
@@ -149,22 +144,12 @@ def test_games_and_rematches_make_standings_by_month_for_players_and_pairs(peopl
     finish(match)
     finish([rematches.join(match.pk, user) for user in people][-1])
     clock.skip(timedelta(days=31).total_seconds())
-    play.enter_result(club.pk, hessa, [noura.pk], [salem.pk])
-    assert table(club, salem) == [
-        (1, "Badr", 2, 0, None),
-        (2, "Salem", 2, 1, None),
-        (3, "Noura", 1, 2, (2, 1)),
-        (4, "Hessa", 0, 2, (2, 0)),
-    ]
-    assert table(club, salem, pairs=True) == [(1, "Salem", "Badr", 2, 0, None), (2, "Noura", "Hessa", 0, 2, None)]
-    assert [row[1] for row in table(club, badr, selectors.this_month())] == ["Noura", "Salem"]
+    results.enter(club.pk, hessa, [noura.pk], [salem.pk])
+    assert tally(club) == [("Badr", 2, 0), ("Salem", 2, 1), ("Noura", 1, 2), ("Hessa", 0, 2)]
+    assert tally(club, pairs=True) == [("Salem", "Badr", 2, 0), ("Noura", "Hessa", 0, 2)]
+    assert tally(club, selectors.span_of(selectors.this_month())) == [("Salem", 0, 1), ("Noura", 1, 0)]
+    assert selectors.Results(club).against(salem.pk) == {noura.pk: (2, 1), hessa.pk: (2, 0)}
     assert not RatingChange.objects.exists()
-    wooden = club.games.get(match=None)
-    for user, game in [(badr, wooden), (salem, club.games.first())]:
-        with pytest.raises(NotAllowed):
-            play.strike_result(club.pk, user, game.pk)
-    play.strike_result(club.pk, hessa, wooden.pk)
-    assert table(club, badr, selectors.this_month()) == []
 
 
 def test_two_who_open_a_table_at_the_same_moment_sit_at_one(client, people, clock):
@@ -191,12 +176,12 @@ def test_two_guests_in_one_place_never_have_one_name(people, place):
 
 def test_two_who_enter_one_wooden_game_have_it_counted_once(people, clock):
     club, (salem, noura) = new_club(*people), people[:2]
-    play.enter_result(club.pk, salem, [salem.pk], [noura.pk])
+    results.enter(club.pk, salem, [salem.pk], [noura.pk])
     with pytest.raises(Refusal):
-        play.enter_result(club.pk, noura, [salem.pk], [noura.pk])
-    play.enter_result(club.pk, noura, [noura.pk], [salem.pk])
+        results.enter(club.pk, noura, [salem.pk], [noura.pk])
+    results.enter(club.pk, noura, [noura.pk], [salem.pk])
     clock.skip(600)
-    play.enter_result(club.pk, noura, [salem.pk], [noura.pk])
+    results.enter(club.pk, noura, [salem.pk], [noura.pk])
     assert club.games.count() == 3
 
 
@@ -217,7 +202,7 @@ def test_removing_and_barring_ask_first_and_an_old_page_lifts_no_bar(client, peo
 def test_a_wooden_result_needs_two_whole_sides_of_members(people, sides):
     club = new_club(*people[:3])
     with pytest.raises(Refusal):
-        play.enter_result(club.pk, people[0], *([people[place].pk for place in side] for side in sides))
+        results.enter(club.pk, people[0], *([people[place].pk for place in side] for side in sides))
 
 
 def test_limits_are_refused_clearly(client, people, monkeypatch):
@@ -247,12 +232,12 @@ def test_500_members_and_10000_games_take_as_many_queries_as_a_few(client, peopl
         users = User.objects.bulk_create(User(username=f"m{size}-{n}", name_key=f"m{size}-{n}") for n in range(size))
         club.memberships.bulk_create(club.memberships.model(club=club, user=user, role=Role.MEMBER) for user in users)
         Score.objects.bulk_create(
-            Score(game=game, club=club, month=selectors.this_month(), user=users[(n + side) % size], won=not side)
-            for n, game in enumerate(Game.objects.bulk_create(Game(club=club) for _ in range(games)))
+            Score(game=game, user=users[(n + side) % size], side=side)
+            for n, game in enumerate(Game.objects.bulk_create(Game(club=club, winner=0) for _ in range(games)))
             for side in (0, 1)
         )
         with CaptureQueriesContext(connection) as queries:
-            for tail in ("", "?of=pairs&month=all", "members/"):
+            for tail in ("", "?month=all", "members/", "games/"):
                 assert client.get(club.get_absolute_url() + tail).status_code == 200
         counts.append(len(queries))
     assert (club.memberships.count(), club.games.count(), counts[0]) == (500, 10_000, counts[1])

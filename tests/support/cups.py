@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from accounts.services.guests import create_guest
+from clubs.selectors import Results
 from clubs.services import members
 from games import engine
 from games.engine.snapshot import dump_rules
@@ -26,6 +27,7 @@ def new_cup(people, format="knockout", *, game="classic_duel", start=True, organ
     """`people` is a list of users, or a number of new guests."""
     organiser = organiser or new_user(f"Organiser{Tournament.objects.count()}")
     fields = {"name": "Ramadan cup", "rule_fields": dump_rules(engine.GAMES[game]), "turn_seconds": 3600} | fields
+    fields["pace"] = "weeks" if fields.get("days_a_round") else "evening"
     cup = organising.create(organiser, club, format=format, **fields)
     for user in [create_guest() for _ in range(people)] if isinstance(people, int) else people:
         entries.join(cup.pk, user)
@@ -62,7 +64,13 @@ def play_out(cup, team=0):
     return draw_of(cup)
 
 
-def decide(cup, fixture, how, winner=None):
+def decide(cup, fixture, how, winner=None, by=None):
     draw = draw_of(cup)
     fixture = next(one for one in draw.fixtures if one.pk == fixture.pk)
-    organising.set_result(cup.pk, cup.organiser, fixture.pk, how, winner, organising.state_of(draw, fixture))
+    organising.set_result(cup.pk, by or cup.organiser, fixture.pk, how, winner, organising.state_of(draw, fixture))
+
+
+def tally(club, span=(None, None), *, pairs=False):
+    """The standings, as names with wins and losses."""
+    table = Results(club).table(span, pairs=pairs)
+    return [(*(user.name for user in one.players), one.row.wins, one.row.losses) for one in table]

@@ -19,7 +19,7 @@ from games.models import Match
 from games.services import capacity, dealing, presence
 from leaderboard.models import RatingChange
 from moderation.services import enforcement, sanctioning, tables
-from tests.support.cups import decide, draw_of, finish, fixture_at, new_club, new_cup, play_out, tables_of
+from tests.support.cups import decide, draw_of, finish, fixture_at, new_club, new_cup, play_out, tables_of, tally
 from tests.support.people import new_user
 from tests.support.tables import fresh
 from tournaments.models import Entrant, Series, Tournament
@@ -315,7 +315,10 @@ def test_it_starts_by_itself_with_those_who_checked_in(clock):
         entries.join(cup.pk, user)
     clock.skip(1200)
     clockwork.tick()
-    assert (draw_of(cup).tournament.drawn, step(cup, people[3])) == (3, "late")
+    assert (draw_of(cup).tournament.drawn, step(cup, people[3])) == (3, "missed")
+    assert [one.user for one in draw_of(cup).reserves] == people[3:]
+    entries.join(cup.pk, people[3])
+    assert step(cup, people[3]) == "reserve"
 
 
 def test_with_too_few_at_the_start_it_waits_for_its_organiser(clock):
@@ -456,6 +459,6 @@ def test_a_clubs_cup_follows_its_members_its_standings_and_its_end(client):
     [semi_final] = tables_of(cup)
     assert len(play_out(cup).entries) == 3
     decide(cup, fixture_at(semi_final), "corrected", 1)
-    assert club.scores.get(won=True).user == semi_final.seats[1].user
+    assert tally(club)[0] == (semi_final.seats[1].user.name, 1, 0)
     members.close(club.pk, people[0])
     assert (draw_of(cup).tournament.status, client.get(cup.get_absolute_url()).status_code) == ("cancelled", 404)

@@ -73,18 +73,30 @@ def can_pair_afresh(left, met):
     )
 
 
-@settings(max_examples=60)
-@given(st.integers(3, 10), st.integers(0, 999))
-def test_a_swiss_repeats_no_meeting_that_could_be_avoided_and_gives_no_second_bye(entries, seed):
-    chance, results = random.Random(seed), {}
-    for number in range(1, formats.most_swiss_rounds(entries) + 1):
+@settings(max_examples=400)
+@given(st.integers(3, 16), st.sampled_from([3, 4, 5, 7]), st.integers(0, 9999), st.sampled_from([0, 0, 0.3, 0.7]))
+def test_in_a_swiss_nobody_meets_twice_and_only_withdrawals_can_end_it_early(entries, asked, seed, leaving):
+    chance, results, present = random.Random(seed), {}, list(range(entries))
+    rounds = min(asked, formats.most_swiss_rounds(entries))
+    for number in range(1, rounds + 1):
         met = {frozenset(one[2:]) for one in results}
-        pairings = formats.swiss_round(number, range(entries), results)
-        assert sorted(side for one in pairings for side in sides(one)) == list(range(entries))
-        repeats = [one for one in pairings if frozenset(one[2:]) in met]
-        assert all(one.second is not None for one in repeats)
-        assert bool(repeats) != can_pair_afresh([*range(entries), *[None] * (entries % 2)], met)
-        results |= {one: chance.choice(sides(one)) for one in pairings}
+        if not (pairings := formats.swiss_round(number, present, results, rounds)):
+            assert len(present) < entries
+            assert not can_pair_afresh([*present, *[None] * (len(present) % 2)], met)
+            break
+        assert sorted(side for one in pairings for side in sides(one)) == present
+        assert not any(frozenset(one[2:]) in met for one in pairings)  # A second bye would be a repeat too.
+        results |= {one: chance.choice([*sides(one) * 4, None] if one.second is not None else [one.first]) for one in pairings}
+        if chance.random() < leaving and len(present) > 2:
+            present.remove(chance.choice(present))
+
+
+@pytest.mark.parametrize(("entries", "rounds"), [(5, 5), (6, 4), (6, 5), (7, 7), (8, 7), (10, 7)])
+def test_a_swiss_in_which_the_first_side_always_wins_plays_all_its_rounds(entries, rounds):
+    results = {}
+    for number in range(1, rounds + 1):
+        results |= {one: one.first for one in formats.swiss_round(number, range(entries), results, rounds)}
+    assert len({frozenset(one[2:]) for one in results}) == rounds * ((entries + 1) // 2)
 
 
 def test_a_swiss_of_128_always_pairs_level_scores_and_leaves_one_unbeaten():

@@ -13,11 +13,11 @@ from icalendar import Calendar
 from accounts.models import Block, User
 from accounts.selectors.export import all_data
 from accounts.services.guests import create_guest
-from tests.support.cups import draw_of, finish, new_club, new_cup, play_out, tables_of
+from tests.support.cups import decide, draw_of, finish, new_club, new_cup, play_out, tables_of
 from tests.support.people import new_user
 from tournaments.models import Entrant, Tournament
 from tournaments.selectors import showing
-from tournaments.services import entries, organising
+from tournaments.services import clockwork, entries, organising
 
 pytestmark = pytest.mark.django_db
 ASKED = {"name": " Eid‏ cup ", "format": " KnockOut", "rules": "joker", "players": "٢"}
@@ -148,7 +148,7 @@ def test_a_trophy_is_on_the_profile_and_in_the_club_but_tells_an_outsider_nothin
 
 
 def test_limits_and_a_block_are_refused_clearly(client, monkeypatch):
-    monkeypatch.setattr(entries, "MOST_ENTRIES", 3)
+    monkeypatch.setattr("tournaments.models.MOST_ENTRIES", 3)
     cup = new_cup(3, start=False)
     assert "is full" in client.post(f"{cup.get_absolute_url()}join/").text
     client.force_login(unwelcome := create_guest())
@@ -165,30 +165,48 @@ def test_every_page_of_a_player_follows_their_tournament_once_it_is_near(client,
     assert f'data-codes="{cup.code}"' in client.get("/rules/").text
 
 
-@pytest.mark.parametrize("shape", ["knockout", "swiss"])
-def test_128_entries_take_as_many_queries_as_8(client, shape):
+@pytest.mark.parametrize(("shape", "most", "days"), [("knockout", 128, 0), ("swiss", 128, 0), ("league", 32, 7)])
+def test_the_largest_takes_as_many_queries_as_a_small_one_and_is_drawn_once_for_all(client, shape, most, days):
     counts = []
-    for size in (8, 128):
-        cup = new_cup(size, shape)
-        finish(tables_of(cup)[0])
-        client.force_login(cup.organiser)
-        client.get("/")
-        with CaptureQueriesContext(connection) as queries:
-            for path in (
-                cup.get_absolute_url(),
-                f"{cup.get_absolute_url()}state.json",
-                f"/tournaments/tv/{cup.screen_key}/",
-            ):
-                assert client.get(path).status_code == 200
-        counts.append(len(queries))
-        assert len(draw_of(cup).entries) == size
-    assert counts[0] == counts[1]
+    for size in (8, most):
+        cup = new_cup(size, shape, days_a_round=days)
+        draw = draw_of(cup)
+        finish(tables_of(cup)[0]) if tables_of(cup) else decide(cup, draw.fixtures[0], "wooden", 0)
+        page = cup.get_absolute_url()
+        for number in draw.fixtures[1].numbers:
+            client.force_login(draw.sides[number][0].user)
+            client.get("/")
+            with CaptureQueriesContext(connection) as queries:
+                texts = [client.get(path).text for path in (page, f"{page}state.json", f"/tournaments/tv/{cup.screen_key}/")]
+            counts.append(len(queries))
+            assert ("data-own" in texts[0], f'data-entry="{number}"' in texts[0]) == (True, False)
+        assert len(draw.entries) == size
+    assert counts[:2] == counts[2:]
+    assert counts[1] <= 25 < counts[0]
+
+
+def test_a_large_draw_opens_its_tables_a_few_at_a_time():
+    cup = new_cup(80, "swiss")
+    for expected in (16, 32, 40, 40):
+        assert len(tables_of(cup)) == expected
+        clockwork.tick()
+    assert not draw_of(cup).tournament.is_behind
+
+
+def test_a_league_takes_only_as_many_as_could_play_it_out(client):
+    cup = new_cup(16, "league", start=False)
+    assert "it has 16 entries" in client.post(f"{cup.get_absolute_url()}join/").text
+
+
+def test_the_big_screen_shows_the_fixtures_of_a_league_over_weeks(client):
+    cup = new_cup(4, "league", days_a_round=7)
+    assert client.get(f"/tournaments/tv/{cup.screen_key}/").text.count('<li class="fixture') == 2
 
 
 def test_the_big_screen_shows_a_large_bracket_by_the_rounds_being_played(client):
     cup = new_cup(20)
     columns = client.get(f"/tournaments/tv/{cup.screen_key}/").context["bracket"]
-    assert [len(column.cards) for column in columns] == [4, 4]
+    assert [len(column.cards) for column in columns] == [16, 4]
     for match in tables_of(cup)[:4]:
         finish(match)
     columns = client.get(f"/tournaments/tv/{cup.screen_key}/").context["bracket"]

@@ -1,41 +1,63 @@
 """A whole tournament in memory, read in four queries however large it is."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import Q
 
-from games.models import Match
+from clubs.models import Score
 from tournaments import formats
 from tournaments.formats import Pairing
 from tournaments.models import Entrant, Entry, Fixture, Format, Tournament
+
+People = Sequence[Entrant | Score]
 
 
 class TableFacts(NamedTuple):
     match_id: int
     code: str
-    is_dealt: bool
-    has_ended: bool
 
 
 class Draw:
-    def __init__(self, tournament: Tournament) -> None:
+    def __init__(self, tournament: Tournament, *, around: Entrant | None = None) -> None:
+        """With `around`, it holds only that player's matches and the people in them."""
         self.tournament = tournament
+        fixtures, entries = tournament.fixtures.select_related("game"), tournament.entries.exclude(number=None)
+        entrants, tables = tournament.entrants.select_related("user"), tournament.tables.exclude(fixture=None)
+        if around:
+            own = -1 if around.entry is None or around.entry.number is None else around.entry.number
+            fixtures = fixtures.filter(Q(first=own) | Q(second=own))
         # In this order, so that a page which is read during a change has the people of every match that it shows.
-        self.fixtures = list(tournament.fixtures.order_by("round", "slot"))
-        drawn = list(tournament.entries.exclude(number=None))
-        self.entrants = list(tournament.entrants.select_related("user").order_by("pk"))
+        self.fixtures = list(fixtures.order_by("round", "slot"))
+        if around:
+            entries = entries.filter(number__in={own, *(n for fixture in self.fixtures for n in fixture.numbers)})
+            entrants = entrants.filter(Q(pk=around.pk) | Q(entry=around.entry_id or 0) | Q(entry__in=entries))
+            tables = tables.filter(fixture__in=self.fixtures)
+        self.entries: dict[int, Entry] = {entry.number or 0: entry for entry in entries}
+        self.entrants = list(entrants.order_by("pk"))
         people = defaultdict(list)
         for entrant in self.entrants:
             people[entrant.entry_id].append(entrant)
-        self.entries: dict[int, Entry] = {entry.number or 0: entry for entry in drawn}
         self.sides: dict[int, list[Entrant]] = {number: people[entry.pk] for number, entry in self.entries.items()}
-        self.reserves = [entrant for entrant in people[None] if entrant.is_in]
-        tables = tournament.tables.exclude(fixture=None).values_list(
-            "fixture", "match", F("match__code"), F("match__started_at"), F("match__ended_at")
-        )
-        self.tables = {
-            pk: TableFacts(match, code, bool(began), bool(ended)) for pk, match, code, began, ended in tables
+        self.reserves = [entrant for entrant in people[None] if entrant.is_in and not entrant.must_agree]
+        self.tables = {pk: TableFacts(*facts) for pk, *facts in tables.values_list("fixture", "match", "match__code")}
+
+    def fixture(self, fixture_id: int) -> Fixture | None:
+        """A bye is not found, since nothing can be done to it."""
+        return next((one for one in self.fixtures if one.pk == fixture_id and one.second is not None), None)
+
+    def players(self, fixtures: Iterable[Fixture]) -> dict[int, list[People]]:
+        """Each fixture's sides, by its id: those who really played it or, until then, those who are to."""
+        fixtures = list(fixtures)
+        scores: dict[tuple[int | None, int], list[Score]] = defaultdict(list)
+        for score in Score.objects.filter(game__in=[one.game_id for one in fixtures if one.game_id]).select_related(
+            "user"
+        ):
+            scores[score.game_id, score.side].append(score)
+        return {
+            one.pk: [scores[one.game_id, side] or self.sides[number] for side, number in enumerate(one.numbers)]
+            for one in fixtures
         }
 
     @property
@@ -43,12 +65,12 @@ class Draw:
         return {
             fixture.pairing: None if fixture.winner is None else fixture.numbers[fixture.winner]
             for fixture in self.fixtures
-            if fixture.outcome
+            if fixture.is_over
         }
 
     @property
     def undecided(self) -> list[Fixture]:
-        return [fixture for fixture in self.fixtures if not fixture.outcome]
+        return [fixture for fixture in self.fixtures if not fixture.is_over]
 
     @property
     def is_knockout(self) -> bool:
@@ -65,7 +87,9 @@ class Draw:
         return self.is_knockout and (fixture.round, fixture.slot) == (self.tournament.rounds, 0)
 
     def standings(self) -> list[formats.Row]:
-        return formats.standings(self.entries, self.results, swiss=self.tournament.format == Format.SWISS)
+        disputed = {fixture.pairing for fixture in self.fixtures if fixture.is_disputed}
+        counted = {pairing: winner for pairing, winner in self.results.items() if pairing not in disputed}
+        return formats.standings(self.entries, counted, swiss=self.tournament.format == Format.SWISS)
 
     def bracket(self, results: formats.Results | None = None, *, late: int | None = None) -> list[Pairing]:
         """A knock-out's pairings, as they are or as they would be."""
@@ -75,14 +99,10 @@ class Draw:
 
     def undone_by_changing(self, fixture: Fixture) -> list[Fixture]:
         """The later matches that rest on this result. Only a knock-out has any: a Swiss round, once drawn, stands."""
-        if not (self.is_knockout and fixture.outcome):
+        if not (self.is_knockout and fixture.is_over):
             return []
         kept = set(self.bracket({pairing: won for pairing, won in self.results.items() if pairing != fixture.pairing}))
         return [other for other in self.fixtures if other.pairing not in kept]
 
-    def note_table(self, fixture: Fixture, match: Match) -> None:
-        self.tables[fixture.pk] = TableFacts(match.pk, match.code, is_dealt=False, has_ended=False)
-
     def has_begun(self, fixture: Fixture) -> bool:
-        table = self.tables.get(fixture.pk)
-        return fixture.outcome not in {"", Fixture.Outcome.BYE} or bool(table and table.is_dealt)
+        return fixture.state in {Fixture.State.PLAYING, Fixture.State.DECIDED}

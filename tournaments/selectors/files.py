@@ -50,11 +50,12 @@ def as_csv(draw: Draw) -> bytes:
 def _sheets(draw: Draw) -> dict[str, list[list[object]]]:
     side = {number: _names(draw, number) for number in draw.sides}
     matches: list[list[object]] = [[_("Stage"), _("First side"), _("Second side"), _("Winner"), _("How it ended")]]
+    players = draw.players(draw.fixtures)
     for fixture in draw.fixtures:
-        first, second, *_none = [*(side[number] for number in fixture.numbers), ""]
+        first, second, *_none = [*(_(" and ").join(map(str, people)) for people in players[fixture.pk]), ""]
         winner = "" if fixture.winner is None else (first, second)[fixture.winner]
         stage = showing.round_name(draw, fixture.round, fixture.slot)
-        matches.append([stage, first, second, winner, fixture.get_outcome_display()])
+        matches.append([stage, first, second, winner, fixture.outcome_in_words])
     if draw.is_knockout:
         return {_("Matches"): matches}
     table: list[list[object]] = [[_("Place"), _("Name"), _("Points"), _("First tie-break"), _("Second tie-break")]]
@@ -109,12 +110,11 @@ def _last_days(draw: Draw, own: int | None) -> Iterator[tuple[str, str, datetime
             yield f"{fixture.round}-{fixture.slot}", f"{stage} ({sides})", due_at
 
 
-def picture(draw: Draw, champions: list[str]) -> str:
-    tournament = draw.tournament
+def picture(tournament: Tournament, champions: list[str]) -> str:
     context = {
         "name": isolated(str(tournament)),
         "champions": list(map(isolated, champions)),
         "game": f"{tournament.get_format_display()} · {wording.GAME_NAMES[tournament.rules.game]}",
-        "players": len(draw.entries) * tournament.side_size,
+        "players": tournament.entries.count() * tournament.side_size,
     }
     return render_to_string("tournaments/picture.svg", context)

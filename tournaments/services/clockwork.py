@@ -33,8 +33,8 @@ def tick() -> None:
     now = timezone.now()
     if not Tournament.objects.live().filter(Q(status=Tournament.Status.RUNNING) | Q(starts_at__lte=now)).exists():
         return
-    overdue = Fixture.objects.filter(outcome="", due_at__lte=now, table=None).values("tournament")
-    due = Q(status=Tournament.Status.OPEN, starts_at__lte=now) | Q(pk__in=overdue)
+    overdue = Fixture.objects.filter(state=Fixture.State.WAITING, due_at__lte=now).values("tournament")
+    due = Q(status=Tournament.Status.OPEN, starts_at__lte=now) | Q(pk__in=overdue, venue="site") | Q(is_behind=True)
     for tournament_id in Tournament.objects.live().filter(due).values_list("pk", flat=True):
         try:
             _attend(tournament_id)

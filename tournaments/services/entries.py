@@ -13,11 +13,22 @@ from accounts.models import Block, User
 from accounts.refusals import NotAllowed, Refusal
 from accounts.selectors.blocks import blocks, either_blocks
 from accounts.services.naming import set_apart
-from accounts.services.notifications import notify
+from accounts.services.notifications import notify, withdraw
 from clubs.selectors import membership
+from games.services import rated
 from games.services.seating import lock_user
 from tournaments import formats, news
-from tournaments.models import FEWEST_ENTRIES, MOST_ENTRIES, READY_FOR, Change, Entrant, Entry, Format, Tournament
+from tournaments.models import (
+    FEWEST_ENTRIES,
+    MOST_ENTRIES,
+    READY_FOR,
+    Change,
+    Entrant,
+    Entry,
+    Fixture,
+    Format,
+    Tournament,
+)
 from tournaments.selectors.draw import Draw
 from tournaments.services.advancing import advance, call_off
 
@@ -32,8 +43,11 @@ class TooFew(Refusal):
 
 
 @transaction.atomic
-def join(tournament_id: int, user: User) -> None:
-    """It also checks the player in, and brings back one who left or missed a match. A latecomer is a reserve."""
+def join(tournament_id: int, user: User, *, as_rated: bool | None = None) -> None:
+    """It also checks the player in, and brings back one who left or missed a match. A latecomer is a reserve.
+
+    `as_rated` is how the player's page showed the tournament.
+    """
     lock_user(user)
     if not user.tournament_places.filter(tournament=tournament_id).exists():  # First: a new name locks their tables.
         set_apart(user, User.objects.filter(tournament_places__tournament=tournament_id))
@@ -43,7 +57,13 @@ def join(tournament_id: int, user: User) -> None:
     entrant = tournament.entrants.filter(user=user).first() or _newcomer(tournament, user)
     if entrant.status == Status.REMOVED or (tournament.club and not membership(tournament.club, user.pk)):
         raise NotAllowed(_("You cannot enter this tournament."))
-    entrant.status, entrant.checked_in = Status.IN, entrant.checked_in or tournament.is_checking_in
+    if as_rated not in {None, tournament.rated}:
+        raise Refusal(_("The organiser has just changed whether it is rated. Look again before you enter."))
+    if tournament.rated and not (entrant.entry and tournament.is_running):
+        rated.check_player(user)
+    entrant.status, entrant.must_agree = Status.IN, False
+    entrant.checked_in |= tournament.is_checking_in or tournament.is_running
+    withdraw(news.TERMS_CHANGED, tournament.code, user_id=user.pk)
     entrant.save()
     if entrant.entry:
         restore(entrant.entry)
@@ -80,22 +100,20 @@ def leave(tournament_id: int, user: User) -> None:
 
 @transaction.atomic
 def say_ready(tournament_id: int, user: User, fixture_id: int) -> None:
-    """Over weeks, a table opens when both sides have said so within a quarter of an hour."""
+    """Over weeks, or in place of the wooden board, a table opens when both sides have said so within 15 minutes."""
     draw = Draw(tournament := Tournament.objects.lock(tournament_id))
     number = draw.number_of(entrant := draw.entrant(user.pk))
     fixture = next((one for one in draw.undecided if one.pk == fixture_id and number in one.numbers), None)
-    if not (
-        fixture
-        and number is not None
-        and entrant
-        and entrant.is_in
-        and tournament.is_running
-        and tournament.days_a_round
-    ):
+    if not (fixture and number is not None and entrant and entrant.is_in and tournament.is_running):
+        raise NotAllowed
+    if fixture.has_table:
+        return
+    if not (tournament.is_over_weeks or fixture.state == Fixture.State.WOODEN):
         raise NotAllowed
     side = fixture.numbers.index(number)
-    setattr(fixture, field := ("first_ready_at", "second_ready_at")[side], timezone.now())
-    fixture.save(update_fields=[field])
+    setattr(fixture, f"{('first', 'second')[side]}_ready_at", timezone.now())
+    setattr(fixture, f"{('first', 'second')[side]}_offered", True)
+    fixture.save()
     for other in [] if all(fixture.ready) else draw.sides[fixture.numbers[1 - side]]:
         if other.user:
             notify(
@@ -110,8 +128,8 @@ def say_ready(tournament_id: int, user: User, fixture_id: int) -> None:
 
 
 def make_the_draw(tournament: Tournament) -> None:
-    """For a locked, open tournament. Whoever is left over, or did not check in, can still come in later."""
-    entrants = list(tournament.entrants.filter(status=Status.IN).order_by("pk"))
+    """For a locked, open tournament. Whoever is left over, or did not check in, is a reserve."""
+    entrants = list(tournament.entrants.filter(status=Status.IN, must_agree=False).order_by("pk"))
     here = [entrant for entrant in entrants if entrant.checked_in or not tournament.is_checking_in]
     sides = _sides(here, tournament.side_size)[:MOST_ENTRIES]
     if len(sides) < FEWEST_ENTRIES:
@@ -120,7 +138,7 @@ def make_the_draw(tournament: Tournament) -> None:
             _("It needs at least %(players)d players, and has %(here)d.") % {"players": players, "here": len(here)}
         )
     tournament.entries.all().delete()
-    tournament.entrants.filter(pk__in=[one.pk for one in entrants if one not in here]).update(status=Status.LEFT)
+    tournament.entrants.filter(pk__in=[one.pk for one in here]).update(checked_in=True)
     _chance.shuffle(sides)
     made = Entry.objects.bulk_create(Entry(tournament=tournament, number=number) for number in range(len(sides)))
     for entry, side in zip(made, sides, strict=True):
@@ -142,7 +160,8 @@ def drop(tournament: Tournament, entrant: Entrant, status: str) -> None:
     if entry and tournament.is_open:
         entry.delete()
     elif entry:
-        reserve = tournament.entrants.filter(entry=None, status=Status.IN).exclude(user=None).order_by("pk").first()
+        here = tournament.entrants.filter(entry=None, status=Status.IN, checked_in=True, must_agree=False)
+        reserve = here.exclude(user=None).order_by("pk").first()
         if reserve and tournament.side_size == 2 and not entry.withdrawn and _has_matches_to_come(tournament, entry):
             substitute(tournament, entrant, reserve, by=None)
         else:
@@ -158,7 +177,7 @@ def substitute(tournament: Tournament, out: Entrant, reserve: Entrant, *, by: Us
     tournament.entrants.filter(pk=out.pk).update(entry=None, status=Status.LEFT if out.is_in else out.status)
     restore(entry)
     draw = Draw(tournament)
-    call_off(one.pk for one in draw.undecided if entry.number in one.numbers and not draw.has_begun(one))
+    call_off(one for one in draw.undecided if entry.number in one.numbers and not draw.has_begun(one))
     tournament.changes.create(kind=Change.Kind.SUBSTITUTED, by=by, who=reserve.user, other=out.user)
 
 
@@ -200,8 +219,8 @@ def _newcomer(tournament: Tournament, user: User) -> Entrant:
     """Somebody whom the organiser has blocked is told the same as somebody who was removed."""
     if tournament.organiser_id and blocks(tournament.organiser_id, user.pk):
         raise NotAllowed(_("You cannot enter this tournament."))
-    if tournament.entrants.filter(status=Status.IN).count() >= MOST_ENTRIES * tournament.side_size:
-        raise Refusal(_("This tournament is full: it has %(most)d entries.") % {"most": MOST_ENTRIES})
+    if tournament.entrants.filter(status=Status.IN).count() >= tournament.most_entries * tournament.side_size:
+        raise Refusal(_("This tournament is full: it has %(most)d entries.") % {"most": tournament.most_entries})
     if user.tournament_places.filter(tournament__ended_at=None, status=Status.IN).count() >= MOST_AT_ONCE:
         raise Refusal(_("One player can be in %(most)d tournaments at once.") % {"most": MOST_AT_ONCE})
     return Entrant(tournament=tournament, user=user)
@@ -211,10 +230,10 @@ def _has_matches_to_come(tournament: Tournament, entry: Entry) -> bool:
     """Beyond one that is being played, or a reserve could be champion without having held a card."""
     draw = Draw(tournament)
     own = [fixture for fixture in draw.fixtures if entry.number in fixture.numbers]
-    if draw.is_knockout and any(one.outcome and draw.results[one.pairing] != entry.number for one in own):
+    if draw.is_knockout and any(one.is_over and draw.results[one.pairing] != entry.number for one in own):
         return False
     has_more_rounds = tournament.format != Format.LEAGUE and all(one.round < tournament.rounds for one in own)
-    return has_more_rounds or any(not (one.outcome or draw.has_begun(one)) for one in own)
+    return has_more_rounds or any(not (one.is_over or draw.has_begun(one)) for one in own)
 
 
 def _sides(here: Sequence[Entrant], size: int) -> list[list[Entrant]]:

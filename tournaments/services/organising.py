@@ -1,4 +1,4 @@
-"""What an organiser can do. Each leaves a `Change`, for everybody to read."""
+"""What an organiser can do, and a player to a wooden board's result. Each leaves a `Change`, for all to read."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -14,25 +14,27 @@ from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed, Refusal, TooFast
 from accounts.selectors.sanctions import NO_CHAT, check
 from accounts.services.notifications import notify
-from clubs.models import Club
+from clubs.models import Club, Game
 from clubs.selectors import membership
-from clubs.services import play
+from clubs.services import results
 from games.models import Match
-from games.services import pictures
+from games.services import pictures, rated
 from games.services.seating import lock_user
 from games.services.turns import store
 from tournaments import news
-from tournaments.models import MOST_ENTRIES, Change, Entrant, Fixture, Table, Tournament
+from tournaments.models import Change, Entrant, Fixture, Table, Tournament
 from tournaments.selectors.draw import Draw
 from tournaments.selectors.finding import may_run
 from tournaments.services import entries
-from tournaments.services.advancing import advance, call_off, decide, end_of_day
+from tournaments.services.advancing import advance, call_off, decide, end_of_day, reopen, set_state
 
 MOST_ORGANISED = 5  # That have not ended.
 MADE = Quota("tournaments", 20, timedelta(days=1))
 MORE_TIME = timedelta(minutes=5)
 MORE_DAYS = 2
 CORRECTED_WITHIN = timedelta(days=7)  # Of the end.
+
+State = Fixture.State
 
 
 @transaction.atomic
@@ -45,6 +47,8 @@ def create(user: User, club: Club | None, **fields: Any) -> Tournament:
         raise Refusal(
             _("One player can run %(most)d tournaments at once. Finish or cancel one.") % {"most": MOST_ORGANISED}
         )
+    if fields.get("rated"):
+        _check_may_be_rated(Tournament(**fields))
     if not MADE.spend(user.pk):
         raise TooFast(_("You have made many tournaments today. Try again tomorrow."))
     return Tournament.objects.create(organiser=user, club=club, **fields)
@@ -70,6 +74,32 @@ def move_start(tournament_id: int, user: User, starts_at: datetime | None) -> No
 
 
 @transaction.atomic
+def set_rated(tournament_id: int, user: User, *, is_rated: bool) -> None:
+    """Whoever has entered is asked again, and is left out of the draw until they agree."""
+    if not (tournament := _lock(tournament_id, user)).is_open:
+        raise Refusal(_("The tournament has already started."))
+    if tournament.rated == is_rated:
+        return
+    if is_rated:
+        _check_may_be_rated(tournament)
+    tournament.rated = is_rated
+    tournament.save(update_fields=["rated"])
+    tournament.entrants.update(must_agree=True)
+    for other in User.objects.filter(
+        tournament_places__tournament=tournament, tournament_places__status=Entrant.Status.IN
+    ):
+        notify(other, news.TERMS_CHANGED, subject=tournament.code, lasts=timedelta(days=7), code=tournament.code)
+    tournament.changes.create(kind=Change.Kind.RATED if is_rated else Change.Kind.UNRATED, by=user)
+    advance(tournament)
+
+
+def _check_may_be_rated(tournament: Tournament) -> None:
+    if tournament.is_wooden:
+        raise Refusal(_("Only games on the site can be rated."))
+    rated.check(tournament.rules, tournament.turn_seconds)
+
+
+@transaction.atomic
 def cancel(tournament_id: int, user: User) -> None:
     tournament = _lock(tournament_id, user)
     tournament.changes.create(kind=Change.Kind.CANCELLED, by=user)
@@ -77,7 +107,7 @@ def cancel(tournament_id: int, user: User) -> None:
 
 
 def close(tournament: Tournament, why: Kind) -> None:
-    call_off(tournament.fixtures.filter(outcome="", table__isnull=False).values_list("pk", flat=True))
+    call_off(tournament.fixtures.filter(state__in=[State.CALLED, State.PLAYING]))
     tournament.status, tournament.ended_at = Tournament.Status.CANCELLED, timezone.now()
     tournament.save(update_fields=["status", "ended_at"])
     for entrant in tournament.entrants.filter(status=Entrant.Status.IN).select_related("user"):
@@ -92,7 +122,7 @@ def give_more_time(tournament_id: int, user: User, fixture_id: int) -> None:
     table = Table.objects.filter(tournament=tournament_id, fixture=fixture_id).first()
     match = Match.objects.lock(table.match_id) if table else None
     tournament = _lock(tournament_id, user)
-    fixture = tournament.fixtures.filter(pk=fixture_id, outcome="").first()
+    fixture = tournament.fixtures.filter(pk=fixture_id, state__in=[State.WAITING, State.CALLED]).first()
     if fixture and match and match.is_starting and match.deadline:
         match.deadline += MORE_TIME
         store(match)
@@ -106,34 +136,96 @@ def give_more_time(tournament_id: int, user: User, fixture_id: int) -> None:
 
 
 def state_of(draw: Draw, fixture: Fixture) -> str:
-    """What an organiser has seen before deciding a match. It changes whenever deciding would undo something else."""
+    """What somebody has seen before deciding a match. It changes whenever deciding would undo something else."""
     return " ".join(
-        f"{one.pk}:{one.outcome}:{one.winner}:{draw.has_begun(one)}"
+        f"{one.pk}:{one.game_id}:{one.game and one.game.revision}:{draw.has_begun(one)}"
         for one in [fixture, *draw.undone_by_changing(fixture)]
     )
 
 
 @transaction.atomic
 def set_result(tournament_id: int, user: User, fixture_id: int, how: str, winner: int | None, seen: str) -> None:
-    """`how` is "walkover", "wooden", "corrected", "neither", or "again" to have the match played afresh."""
-    draw = Draw(tournament := _lock(tournament_id, user, after_the_end=True))
-    fixture = next((one for one in draw.fixtures if one.pk == fixture_id and one.second is not None), None)
+    """`how` is "walkover", "wooden", "corrected", "neither", "upheld", or "again" to have the match played afresh."""
+    draw = Draw(tournament := Tournament.objects.lock(tournament_id))
+    fixture = draw.fixture(fixture_id)
+    if not (fixture and how == "wooden" and may_enter_result(draw, fixture, user.pk)):
+        _check(tournament, user, after_the_end=True)
     if fixture is None or state_of(draw, fixture) != seen:
         raise Refusal(_("That match has changed since you looked, so nothing was done. Look at it again."))
-    if (winner is None) != (how in {"neither", "again"}):
+    if (winner is None) != (how in {"neither", "again", "upheld"}) or (how == "upheld" and not fixture.is_disputed):
         raise NotAllowed
-    decide(fixture, winner, "" if how == "again" else how)
-    if tournament.club and winner is not None and how in {"wooden", "corrected"}:
-        ids = [[one.user_id for one in draw.sides[number] if one.user_id] for number in fixture.numbers]
-        game = play.count(tournament.club.games.create(entered_by=user), ids[winner], ids[1 - winner])
-        Fixture.objects.filter(pk=fixture.pk).update(club_game=game)
+    if fixture.outcome == "neither" and tournament.ended_at and not tournament.champion_id:
+        _forgive_absences(draw, fixture, user)
+    if fixture.game and how in {"corrected", "upheld"}:
+        results.amend(fixture.game, how, user, winner=winner)
+    else:
+        if fixture.game or how == "again":
+            reopen(fixture, user)
+        if how != "again":
+            decide(draw, fixture, winner, Game.How.WALKOVER if how == "neither" else how, user)
+    if fixture.game and fixture.game.how != Game.How.WALKOVER:
+        results.tell_losers(fixture.game, user, tournament)
     if how == "again" and fixture.due_at:
         fixture.due_at = max(fixture.due_at, end_of_day(MORE_DAYS))
         fixture.save(update_fields=["due_at"])
     playing_on = fixture.numbers if how in {"again", "wooden"} else [] if winner is None else [fixture.numbers[winner]]
     for number in playing_on:
         entries.restore(draw.entries[number])
-    tournament.changes.create(kind=how, by=user, numbers=fixture.numbers[:: -1 if winner else 1])
+    _note(fixture, how, user)
+
+
+def may_enter_result(draw: Draw, fixture: Fixture, user_id: int | None) -> bool:
+    """The players of a match on the wooden board say who won it."""
+    is_theirs = draw.number_of(entrant := draw.entrant(user_id)) in fixture.numbers
+    return bool(
+        entrant and entrant.is_in and is_theirs and draw.tournament.is_running and fixture.state == State.WOODEN
+    )
+
+
+@transaction.atomic
+def dispute(tournament_id: int, user: User, fixture_id: int) -> None:
+    tournament = Tournament.objects.lock(tournament_id)
+    fixture = tournament.fixtures.filter(pk=fixture_id).first()
+    if not (fixture and fixture.game and can_be_corrected(tournament)):
+        raise NotAllowed(_("This result can no longer be disputed."))
+    was_disputed = fixture.is_disputed
+    judges = results.judges_of(fixture.game, tournament.club) if tournament.club else [tournament.organiser]
+    if not any(judges):
+        raise Refusal(_("This tournament has no organiser left to decide a dispute."))
+    results.dispute(fixture.game, user, filter(None, judges), tournament)
+    if not was_disputed:
+        _note(fixture, Change.Kind.DISPUTED, user)
+
+
+@transaction.atomic
+def move_match(tournament_id: int, user: User, fixture_id: int, *, to_wood: bool) -> None:
+    """To the wooden board, where no clock runs, or from it to a table on the site."""
+    fixture = _lock(tournament_id, user).fixtures.filter(pk=fixture_id).first()
+    if not (fixture and fixture.state in ({State.WAITING, State.CALLED} if to_wood else {State.WOODEN})):
+        raise Refusal(_("That match has changed since you looked, so nothing was done. Look at it again."))
+    call_off([fixture])
+    fixture.state = State.WOODEN
+    fixture.first_ready_at = fixture.second_ready_at = None if to_wood else timezone.now()
+    if fixture.due_at:
+        fixture.due_at = max(fixture.due_at, end_of_day(1))
+    fixture.save()
+    _note(fixture, Change.Kind.TO_WOOD if to_wood else Change.Kind.TO_SITE, user)
+
+
+def _forgive_absences(draw: Draw, corrected: Fixture, user: User) -> None:
+    """If one match that the clock gave to nobody was played after all, so may the others have been."""
+    for other in draw.fixtures:
+        if other != corrected and other.game and other.outcome == "neither" and not other.game.entered_by_id:
+            reopen(other, user)
+            set_state([other], State.WOODEN)
+    for entry in draw.entries.values():
+        entries.restore(entry)
+
+
+def _note(fixture: Fixture, kind: str, user: User) -> None:
+    """Whatever was done to a match, the tournament is running again until `advance` finds it finished."""
+    tournament = fixture.tournament
+    tournament.changes.create(kind=kind, by=user, numbers=fixture.numbers[:: -1 if fixture.winner else 1])
     tournament.status, tournament.ended_at, tournament.champion = Tournament.Status.RUNNING, None, None
     tournament.save(update_fields=["status", "ended_at", "champion"])
     advance(tournament)
@@ -148,7 +240,7 @@ def admit(tournament_id: int, user: User, entrant_id: int) -> None:
         raise NotAllowed
     if len(side) < tournament.side_size:
         raise Refusal(_("A late pair needs two reserves."))
-    number = next((free for free in range(MOST_ENTRIES) if _has_room_at(draw, free)), None)
+    number = next((free for free in range(tournament.most_entries) if _has_room_at(draw, free)), None)
     if number is None:
         raise Refusal(_("The draw has no place left. A reserve can still be a substitute."))
     tournament.entrants.filter(pk__in=[one.pk for one in side]).update(entry=tournament.entries.create(number=number))
@@ -204,8 +296,11 @@ def _has_room_at(draw: Draw, number: int) -> bool:
     return not any(draw.has_begun(fixture) for fixture in draw.fixtures if fixture.pairing not in kept)
 
 
-def _lock(tournament_id: int, user: User, *, after_the_end: bool = False) -> Tournament:
-    tournament = Tournament.objects.lock(tournament_id)
+def _lock(tournament_id: int, user: User) -> Tournament:
+    return _check(Tournament.objects.lock(tournament_id), user)
+
+
+def _check(tournament: Tournament, user: User, *, after_the_end: bool = False) -> Tournament:
     if not may_run(tournament, user):
         raise NotAllowed(_("Only the organiser can do that."))
     if tournament.ended_at and not (after_the_end and can_be_corrected(tournament)):

@@ -37,7 +37,7 @@ def tournament_dock(context: template.Context) -> dict[str, Any]:
         return {}
     soon = Q(status=Tournament.Status.RUNNING) | Q(starts_at=None) | Q(starts_at__lte=timezone.now() + 3 * CHECK_IN)
     entered = Tournament.objects.live().filter(soon, entrants__user=user_id, entrants__status=Entrant.Status.IN)
-    codes = list(entered.order_by("-status", "days_a_round", "-pk").values_list("code", flat=True)[:FOLLOWED])
+    codes = list(entered.order_by("-status", "pace", "-pk").values_list("code", flat=True)[:FOLLOWED])
     return {"codes": " ".join(codes)}
 
 

@@ -7,13 +7,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.access import player_of
-from accounts.models import User
 from accounts.refusals import BadMessage, NotAllowed, checked, shown_on
 from accounts.services.guests import newcomer
+from accounts.services.notifications import withdraw
 from clubs.selectors import clubs_of
+from clubs.services import results
 from games import engine, timing
 from games.forms.room import ChosenForm
-from games.services import screens
+from games.services import rated, screens
 from games.views.screen import show_code
 from tournaments.forms import DecisionForm, StartForm, TournamentForm
 from tournaments.models import Tournament
@@ -43,7 +44,11 @@ def new(request: HttpRequest) -> HttpResponse:
 @require_POST
 @in_tournament
 def join(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    entries.join(tournament.pk, newcomer(request))
+    if tournament.rated and not request.user.is_authenticated:
+        rated.check_player(None)
+    entries.join(
+        tournament.pk, newcomer(request), as_rated={"true": True, "false": False}.get(request.POST.get("rated", ""))
+    )
     return redirect(tournament)
 
 
@@ -61,9 +66,8 @@ def act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     pk, user = tournament.pk, player_of(request)
 
     def chosen(field: str = "id") -> int:
-        return int(
-            checked(ChosenForm({"id": request.POST.get(field)}), _("Choose one from the list.")).cleaned_data["id"]
-        )
+        form = ChosenForm({"id": request.POST.get(field) or request.GET.get(field)})
+        return int(checked(form, _("Choose one from the list.")).cleaned_data["id"])
 
     match request.POST.get("do"):
         case "leave":
@@ -75,6 +79,8 @@ def act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             return redirect("tournament_onward", tournament.code)
         case "move":
             organising.move_start(pk, user, checked(StartForm(request.POST)).cleaned_data["starts_at"])
+        case "rated" | "unrated" as wanted:
+            organising.set_rated(pk, user, is_rated=wanted == "rated")
         case "admit":
             organising.admit(pk, user, chosen())
         case "substitute":
@@ -90,34 +96,44 @@ def act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 @page_with_a_form
 @in_tournament
-def decide(request: HttpRequest, tournament: Tournament, fixture_id: int) -> HttpResponse:
-    user = _organiser(request, tournament)
+def match_page(request: HttpRequest, tournament: Tournament, fixture_id: int) -> HttpResponse:
     if request.method == "POST":
-        asked = checked(DecisionForm(request.POST)).cleaned_data
+        pk, user, asked = tournament.pk, player_of(request), checked(DecisionForm(request.POST)).cleaned_data
         how, _space, winner = asked["do"].partition(" ")
         if how == "more_time":
-            organising.give_more_time(tournament.pk, user, fixture_id)
+            organising.give_more_time(pk, user, fixture_id)
+        elif how == "dispute":
+            organising.dispute(pk, user, fixture_id)
+        elif how in {"to_wood", "to_site"}:
+            organising.move_match(pk, user, fixture_id, to_wood=how == "to_wood")
         else:
-            organising.set_result(tournament.pk, user, fixture_id, how, int(winner) if winner else None, asked["seen"])
+            organising.set_result(pk, user, fixture_id, how, int(winner) if winner else None, asked["seen"])
         return redirect(tournament)
-    draw = Draw(tournament)
-    fixture = next((one for one in draw.fixtures if one.pk == fixture_id and one.second is not None), None)
-    if not (fixture and organising.can_be_corrected(tournament)):
+    draw, user_id = Draw(tournament), request.user.pk
+    if not (fixture := draw.fixture(fixture_id)):
         return redirect(tournament)
-    card, *undone = showing.cards(draw, [fixture, *draw.undone_by_changing(fixture)], None)
-    context = {"tournament": tournament, "card": card, "undone": undone, "seen": organising.state_of(draw, fixture)}
-    return render(request, "tournaments/decide.html", context)
+    if fixture.game and user_id:
+        withdraw(results.LOST, str(fixture.game_id), user_id=user_id)
+    card, *undone = showing.cards(draw, [fixture, *draw.undone_by_changing(fixture)])
+    is_open = organising.can_be_corrected(tournament)
+    context = {
+        "tournament": tournament,
+        "card": card,
+        "fixture": fixture,
+        "game": fixture.game,
+        "undone": undone,
+        "seen": organising.state_of(draw, fixture),
+        "decides": is_open and finding.may_run(tournament, request.user),
+        "enters": organising.may_enter_result(draw, fixture, user_id),
+        "disputes": is_open and fixture.game and results.may_dispute(fixture.game, user_id),
+    }
+    return render(request, "tournaments/match.html", context)
 
 
 @require_POST
 @in_tournament
 def show_on_screen(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    _organiser(request, tournament)
-    code = screens.code_for(reverse("tournament_screen", args=[tournament.screen_key]))
-    return show_code(request, code, tournament.get_absolute_url())
-
-
-def _organiser(request: HttpRequest, tournament: Tournament) -> User:
     if not finding.may_run(tournament, request.user):
         raise NotAllowed(_("Only the organiser can do that."))
-    return player_of(request)
+    code = screens.code_for(reverse("tournament_screen", args=[tournament.screen_key]))
+    return show_code(request, code, tournament.get_absolute_url())

@@ -4,13 +4,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from django.utils import timezone
 
 from accounts.models import User
-from clubs import selectors
 from clubs.models import Club, Emblem, Role
-from clubs.services import members, play
+from clubs.services import members, results
 from games import engine, timing
 from games.engine.snapshot import dump_rules
 from games.models import Match
@@ -35,15 +35,11 @@ def make_club(players: Sequence[User], chance: random.Random) -> Club:
     members.set_role(club.pk, owner, club.memberships.get(user=players[1]).pk, Role.HELPER)
     lately = Match.objects.filter(ended_at__gt=timezone.now() - timedelta(days=60)).order_by("ended_at")
     for match in with_seats(lately):
-        assert match.ended_at
-        play.count_match(club, match)
+        results.note_end(club, match)
         club.games.filter(match=match).update(played_at=match.ended_at)
-        club.scores.filter(game__match=match).update(
-            month=min(match.ended_at.date().replace(day=1), selectors.this_month())
-        )
     for _ in range(WOODEN_GAMES):
         four = [player.pk for player in chance.sample(list(players), 4)]
-        play.enter_result(club.pk, owner, four[:2], four[2:])
+        results.enter(club.pk, owner, four[:2], four[2:])
     _hold_cup(club, "Demo cup", players[:8], chance, matches=7)
     _hold_cup(club, "كأس تجريبي", players[:12], chance, matches=len(players[:12]) // 2)
     return club
@@ -56,7 +52,8 @@ def solve_puzzles(player: User) -> None:
 
 def _hold_cup(club: Club, name: str, players: Sequence[User], chance: random.Random, *, matches: int) -> None:
     """Over weeks and on the wooden board, so that it is still under way whenever the site is looked at."""
-    fields = {"rule_fields": dump_rules(engine.GAMES["classic_duel"]), "turn_seconds": club.turn_seconds}
+    fields: dict[str, Any] = {"rule_fields": dump_rules(engine.GAMES["classic_duel"]), "turn_seconds": club.turn_seconds}
+    fields |= {"pace": Tournament.Pace.WEEKS, "venue": Tournament.Venue.WOODEN}
     cup = organising.create(players[0], club, name=name, format=Format.KNOCKOUT, days_a_round=7, **fields)
     for player in players:
         entries.join(cup.pk, player)

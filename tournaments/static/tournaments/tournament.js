@@ -7,6 +7,7 @@ import { follow } from "./following.js";
 
 const page = find("#tournament");
 const status = () => find("[data-status]", page).dataset.status;
+const spread = () => Number(find("[data-spread]", page).dataset.spread);
 const step = () => find("#next-step").dataset.step ?? "";
 const statusAtFirst = status();
 // Somebody who has come here from their own table, as an organiser may, is not sent straight back.
@@ -22,7 +23,7 @@ follow(
   },
   () => {
     // Each page waits its own time, or a whole room would ask in the same instant.
-    if (!timer) timer = setTimeout(refresh, 200 + Math.random() * 1000);
+    if (!timer) timer = setTimeout(refresh, 200 + Math.random() * 1000 * spread());
   },
 );
 

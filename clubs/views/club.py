@@ -18,25 +18,24 @@ from accounts.addresses import absolute_url, address_hash, next_page
 from accounts.refusals import BadMessage, NotAllowed, checked, is_by_htmx, shown_on
 from accounts.services.guests import newcomer
 from clubs import selectors
-from clubs.forms import ClubForm, ResultForm, RoleForm
-from clubs.models import Club, Membership, Role
-from clubs.services import members, play
+from clubs.forms import ClubForm, RoleForm
+from clubs.models import Club, Game, Membership, Role
+from clubs.services import members, play, results
 from games import codes
-from games.forms.room import ChosenForm
 from games.house_rules import house_differences
-from games.services import capacity
+from games.services import capacity, rated
 
 page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 ROLES = {"remove": None, "bar": Role.BARRED, "member": Role.MEMBER, "helper": Role.HELPER, "owner": Role.OWNER}
-PAIRS_SHOWN = 50
+PAIRS_SHOWN, LATEST_GAMES = 50, 5
 
 
-def in_club(view: Callable[[HttpRequest, Membership], HttpResponse]) -> Callable[[HttpRequest, str], HttpResponse]:
+def in_club(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
-    def find(request: HttpRequest, code: str) -> HttpResponse:
+    def find(request: HttpRequest, code: str, **more: Any) -> HttpResponse:
         club = Club.objects.filter(code=codes.in_address(code)).first()
         if club and (member := selectors.membership(club, request.user.pk)):
-            return view(request, member)
+            return view(request, member, **more)
         if is_by_htmx(request):
             return HttpResponseClientRefresh()
         if club and club.is_listed and request.path == club.get_absolute_url():
@@ -98,24 +97,42 @@ def home(request: HttpRequest, member: Membership) -> HttpResponse:
         "open_tables": [match for match in live if match.is_waiting],
         "playing": [match for match in live if not match.is_waiting and match.allow_spectators],
         "asking": member.manages and club.memberships.filter(role=Role.ASKING).count(),
+        "disputes": member.manages and club.games.filter(status=Game.Status.DISPUTED).count(),
+        # A guest has no inbox.
+        "losses": member.user.is_guest
+        and member.user.notifications.filter(kind=results.LOST.name, expires_at__gt=timezone.now())[:3],
     }
+    played = selectors.Results(club)
+    if request.GET.get("seen") != played.version or not is_by_htmx(request):
+        context |= _standings(request, played, member, everyone)
     if is_by_htmx(request):
-        return render(request, "clubs/now.html", context)
-    months, pairs = selectors.months(club), request.GET.get("of") == "pairs"
-    asked = request.GET.get("month", f"{months[0]:%Y-%m}")
-    month = next((month for month in months if f"{month:%Y-%m}" == asked), None)
-    table = selectors.standings(club, everyone, member.user_id, month, pairs=pairs)
+        return render(request, "clubs/refresh.html", context)
     context |= {
         "size": len(everyone),
         "link": absolute_url(request, club.invitation_url),
         "house_rules": house_differences(club.rules),
+        "may_rate": rated.allows(club.rules, club.turn_seconds, [member.user]),
+    }
+    return render(request, "clubs/club.html", context)
+
+
+def _standings(
+    request: HttpRequest, played: selectors.Results, member: Membership, everyone: list[Membership]
+) -> dict[str, Any]:
+    months, pairs = played.months(), request.GET.get("of") == "pairs"
+    month = next((month for month in months if f"{month:%Y-%m}" == request.GET.get("month")), None)
+    span = selectors.span_of(month) if month else (None, None)
+    table = played.table(span, pairs=True, most=PAIRS_SHOWN) if pairs else played.table(span)
+    against, games = {} if pairs else played.against(member.user_id), selectors.games_of(member.club)
+    return {
+        "version": played.version,
         "months": months,
         "month": month,
         "pairs": pairs,
-        "standings": table[:PAIRS_SHOWN] if pairs else table,
-        "games": selectors.recent_games(club),
+        "standings": [(standing, against.get(standing.row.who[0])) for standing in table],
+        "member_ids": {other.user_id for other in everyone},
+        "games": games[:LATEST_GAMES],
     }
-    return render(request, "clubs/club.html", context)
 
 
 @require_POST
@@ -123,7 +140,7 @@ def home(request: HttpRequest, member: Membership) -> HttpResponse:
 def open_table(request: HttpRequest, member: Membership) -> HttpResponse:
     capacity.check()
     user = player_of(request)
-    match, is_called = play.open_table(member.club, user, address=address_hash(request))
+    match, is_called = play.open_table(member.club, user, address=address_hash(request), rated="rated" in request.POST)
     if match.host_id != user.pk:
         play.sit_down(match, user)
         messages.info(request, _("Another member had just opened a table, so you have joined it."))
@@ -172,18 +189,6 @@ def edit(request: HttpRequest, member: Membership) -> HttpResponse:
     return render(request, "clubs/form.html", {"form": form, "club": club}, status=400 if form.errors else 200)
 
 
-@page_with_a_form
-@in_club
-def enter_result(request: HttpRequest, member: Membership) -> HttpResponse:
-    club = member.club
-    form = ResultForm(selectors.members(club), request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        with shown_on(form):
-            play.enter_result(club.pk, player_of(request), *form.sides())
-            return redirect(f"{club.get_absolute_url()}#standings")
-    return render(request, "clubs/result.html", {"form": form, "club": club}, status=400 if form.errors else 200)
-
-
 @require_POST
 @in_club
 def act(request: HttpRequest, member: Membership) -> HttpResponse:
@@ -192,8 +197,6 @@ def act(request: HttpRequest, member: Membership) -> HttpResponse:
     match request.POST.get("do"):
         case "calls_on" | "calls_off" as wanted:
             Membership.objects.filter(pk=member.pk).update(wants_calls=wanted == "calls_on")
-        case "strike":
-            play.strike_result(club.pk, user, checked(ChosenForm(request.POST)).cleaned_data["id"])
         case "renew_link":
             members.renew_link(club.pk, user)
             messages.success(request, _("The club has a new link, and the old one no longer works."))

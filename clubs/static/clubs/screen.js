@@ -1,4 +1,4 @@
-/** A tournament on the big screen. Nobody can scroll it, so it is made as large as will fit. */
+/** A night or a tournament on the big screen. Nobody can scroll it, so it is made as large as will fit. */
 
 import "../site/page.js";
 import "./times.js";

@@ -1,0 +1,158 @@
+"""A tournament's results are facts, wherever its matches are played."""
+
+from collections import Counter
+
+import pytest
+
+from accounts.refusals import NotAllowed, Refusal
+from accounts.services.guests import create_guest
+from clubs.services import results
+from leaderboard.models import RatingChange
+from tests.support.cups import decide, draw_of, finish, fixture_at, new_club, new_cup, play_out, tables_of, tally
+from tests.support.people import new_user
+from tournaments.selectors import showing
+from tournaments.services import clockwork, entries, organising
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def people():
+    return [new_user(name) for name in ("Salem", "Noura", "Badr", "Hessa", "Fahad", "Maha")]
+
+
+def players_of(cup, fixture):
+    return [draw_of(cup).sides[number][0].user for number in fixture.numbers]
+
+
+def states(cup):
+    return [one.state for one in draw_of(cup).fixtures]
+
+
+def test_a_correction_after_a_substitution_credits_who_played_and_keeps_its_replay(client, people):
+    club = new_club(*people)
+    cup = new_cup(people[1:5], "league", organiser=people[0], club=club)
+    finish(match := tables_of(cup)[0])
+    loser, winner = (player.user for player in match.humans)
+    entries.join(cup.pk, people[5])
+    organising.substitute(cup.pk, people[0], *(cup.entrants.get(user=user).pk for user in (people[5], winner)))
+    decide(cup, fixture_at(match), "corrected", 1)
+    assert tally(club) == [(winner.name, 1, 0), (loser.name, 0, 1)]
+    assert showing.as_json(draw_of(cup))["matches"][0]["sides"] == [[loser.name], [winner.name]]
+    game = club.games.get()
+    assert (game.how, game.match) == ("corrected", match)
+    with pytest.raises(NotAllowed):
+        results.change(club.pk, people[0], game.pk, "struck", game.revision)
+    client.force_login(people[0])
+    assert f"/t/{match.code}/replay/" in client.get(game.get_absolute_url()).text
+    assert "On the wooden board" not in client.get(f"{club.get_absolute_url()}games/").text
+
+
+def test_a_wooden_cup_has_no_clock_and_a_dispute_holds_up_only_what_rests_on_it(client, people, clock):
+    cup = new_cup(people[1:5], organiser=people[0], venue="wooden")
+    clock.run(86_400)
+    clockwork.tick()
+    assert (states(cup), tables_of(cup)) == (["wooden", "wooden"], [])
+    first, second = draw_of(cup).fixtures
+    (winner, loser), (other, _) = players_of(cup, first), players_of(cup, second)
+    with pytest.raises(NotAllowed):
+        decide(cup, first, "wooden", 0, by=other)
+    decide(cup, first, "wooden", 0, by=winner)
+    client.force_login(loser)
+    assert "A loss has been entered" in client.get(cup.get_absolute_url()).text
+    assert "dispute it" in client.get(address := loser.notifications.get().data["url"]).text
+    client.post(address, {"do": "dispute"})
+    decide(cup, second, "wooden", 0, by=other)
+    assert (states(cup)[2], people[0].notifications.get().kind) == ("waiting", "result_disputed")
+    with pytest.raises(NotAllowed):
+        decide(cup, first, "upheld", by=winner)
+    decide(cup, first, "corrected", 1)
+    [final] = draw_of(cup).undecided
+    assert (final.state, players_of(cup, final)) == ("wooden", [loser, other])
+    decide(cup, final, "wooden", 0, by=loser)
+    organising.dispute(cup.pk, other, final.pk)
+    assert (draw_of(cup).tournament.status, draw_of(cup).tournament.champion) == ("running", None)
+    decide(cup, final, "upheld")
+    assert draw_of(cup).tournament.champion.entrants.get().user == loser
+
+
+def test_a_match_moves_between_the_wooden_board_and_the_site(clock):
+    cup = new_cup(3, venue="wooden")
+    [fixture] = draw_of(cup).undecided
+    for _attempt in range(2):
+        clock.run(301)  # Nobody comes to the first table, and nobody loses by it.
+        assert states(cup) == ["bye", "wooden"]
+        for user in players_of(cup, fixture):
+            entries.say_ready(cup.pk, user, fixture.pk)
+    finish(tables_of(cup)[0])
+    assert states(cup) == ["bye", "decided", "wooden"]
+
+    cup = new_cup(4)
+    fixture = fixture_at(tables_of(cup)[0])
+    organising.move_match(cup.pk, cup.organiser, fixture.pk, to_wood=True)
+    assert states(cup) == ["wooden", "called"]
+    organising.move_match(cup.pk, cup.organiser, fixture.pk, to_wood=False)
+    assert play_out(cup).tournament.status == "finished"
+
+
+def test_an_evening_to_which_nobody_comes_is_taken_to_be_on_the_wooden_board(clock):
+    cup = new_cup(4)
+    clock.run(301)
+    assert (states(cup), draw_of(cup).tournament.status) == (["wooden", "wooden"], "running")
+
+
+def test_correcting_one_semi_final_that_nobody_won_crowns_nobody(clock):
+    cup = new_cup(4, is_public=True)
+    clock.run(301)
+    assert draw_of(cup).tournament.status == "finished"
+    decide(cup, draw_of(cup).fixtures[0], "corrected", 0)
+    assert (states(cup), draw_of(cup).tournament.champion) == (["decided", "wooden"], None)
+
+
+def test_a_whole_league_is_played_over_weeks(people, clock):
+    """In each week one match is on the site, one on the wooden board, and to one only a single side comes."""
+    club = new_club(*people)
+    cup, points = new_cup(people, "league", organiser=people[0], club=club, days_a_round=7), Counter()
+    for week in range(1, 6):
+        online, wooden, neglected = (one for one in draw_of(cup).undecided if one.round == week)
+        for user in players_of(cup, online):
+            entries.say_ready(cup.pk, user, online.pk)
+        finish(tables_of(cup)[0], 1)
+        organising.move_match(cup.pk, people[0], wooden.pk, to_wood=True)
+        decide(cup, wooden, "wooden", 0, by=players_of(cup, wooden)[0])
+        entries.say_ready(cup.pk, players_of(cup, neglected)[1], neglected.pk)
+        points.update([online.second, wooden.first, neglected.second])
+        clockwork.tick()
+        assert len(draw_of(cup).undecided) == 16 - 3 * week
+        clock.traveller.move_to(neglected.due_at)
+        clockwork.tick()
+    draw = draw_of(cup)
+    assert {row.entry: row.points for row in draw.standings() if row.points} == points
+    assert points[draw.tournament.champion.number] == max(points.values())
+    assert Counter(one.outcome for one in draw.fixtures) == {"played": 5, "wooden": 5, "walkover": 5}
+    assert sum(wins for _name, wins, _losses in tally(club)) == 10  # A walkover moves nobody's ELO.
+
+
+def test_a_league_that_everybody_neglects_is_settled_a_few_matches_at_a_time(clock):
+    cup = new_cup(10, "league", days_a_round=1)
+    clock.skip(11 * 86_400)
+    for left in (13, 0):
+        clockwork.tick()
+        assert len(draw_of(cup).undecided) == left
+    assert draw_of(cup).tournament.status == "finished"
+
+
+def test_making_it_rated_asks_everybody_again_and_takes_only_accounts(client, people):
+    cup = new_cup([*people[:4], guest := create_guest()], start=False)
+    organising.set_rated(cup.pk, cup.organiser, is_rated=True)
+    client.force_login(people[3])
+    assert "up to 40 points" in client.get(cup.get_absolute_url()).text
+    assert client.post(f"{cup.get_absolute_url()}join/", {"rated": "false"}).status_code == 409
+    with pytest.raises(Refusal):
+        entries.join(cup.pk, guest)
+    for user in people[:3]:
+        entries.join(cup.pk, user, as_rated=True)
+    organising.start(cup.pk, cup.organiser)
+    assert (len(draw_of(cup).entries), draw_of(cup).reserves, tables_of(cup)[0].rated) == (3, [], True)
+    play_out(cup)
+    assert RatingChange.objects.exists()

@@ -21,6 +21,7 @@ from clubs.services.members import lock_as
 from games.models import Match
 from games.refusals import SeatTaken
 from games.services import rooms, seating
+from games.services.rated import check_player
 
 CALL_LASTS = timedelta(minutes=30)
 CALL_TAKES = timedelta(seconds=30)
@@ -49,6 +50,8 @@ def open_table(club: Club, user: User, *, address: str = "", rated: bool = False
     """
     seating.lock_user(user)
     lock_as(club.pk, user, Role.MEMBER)
+    if rated:
+        check_player(user)
     now, waiting = timezone.now(), Match.objects.live().filter(club_table__club=club, status=Match.Status.WAITING)
     waiting = waiting.filter(rated=rated)
     if own := waiting.filter(host=user, created_at__gt=now - CALL_LASTS).last():

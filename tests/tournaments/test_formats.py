@@ -86,7 +86,9 @@ def test_in_a_swiss_nobody_meets_twice_and_only_withdrawals_can_end_it_early(ent
             break
         assert sorted(side for one in pairings for side in sides(one)) == present
         assert not any(frozenset(one[2:]) in met for one in pairings)  # A second bye would be a repeat too.
-        results |= {one: chance.choice([*sides(one) * 4, None] if one.second is not None else [one.first]) for one in pairings}
+        results |= {
+            one: chance.choice([*sides(one) * 4, None] if one.second is not None else [one.first]) for one in pairings
+        }
         if chance.random() < leaving and len(present) > 2:
             present.remove(chance.choice(present))
 

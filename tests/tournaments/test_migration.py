@@ -77,7 +77,9 @@ def test_a_league_over_weeks_with_a_substitute_a_correction_and_walkovers(releas
     call_command("migrate", verbosity=0)
 
     club, cup = Club.objects.get(), Tournament.objects.get()
-    assert [(one["sides"], one["winner"], one["outcome"], one["state"]) for one in showing.as_json(draw_of(cup))["matches"]] == [
+    assert [
+        (one["sides"], one["winner"], one["outcome"], one["state"]) for one in showing.as_json(draw_of(cup))["matches"]
+    ] == [
         ([["Salem"], ["Noura"]], 1, "corrected", "decided"),
         ([["Noura"], ["Badr"]], 1, "wooden", "decided"),
         ([["Salem"], ["Badr"]], 0, "walkover", "decided"),

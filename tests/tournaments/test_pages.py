@@ -177,7 +177,9 @@ def test_the_largest_takes_as_many_queries_as_a_small_one_and_is_drawn_once_for_
             client.force_login(draw.sides[number][0].user)
             client.get("/")
             with CaptureQueriesContext(connection) as queries:
-                texts = [client.get(path).text for path in (page, f"{page}state.json", f"/tournaments/tv/{cup.screen_key}/")]
+                texts = [
+                    client.get(path).text for path in (page, f"{page}state.json", f"/tournaments/tv/{cup.screen_key}/")
+                ]
             counts.append(len(queries))
             assert ("data-own" in texts[0], f'data-entry="{number}"' in texts[0]) == (True, False)
         assert len(draw.entries) == size

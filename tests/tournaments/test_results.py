@@ -60,7 +60,8 @@ def test_a_wooden_cup_has_no_clock_and_a_dispute_holds_up_only_what_rests_on_it(
     decide(cup, first, "wooden", 0, by=winner)
     client.force_login(loser)
     assert "A loss has been entered" in client.get(cup.get_absolute_url()).text
-    assert "dispute it" in client.get(address := loser.notifications.get().data["url"]).text
+    address = loser.notifications.get().data["url"]
+    assert "dispute it" in client.get(address).text
     client.post(address, {"do": "dispute"})
     decide(cup, second, "wooden", 0, by=other)
     assert (states(cup)[2], people[0].notifications.get().kind) == ("waiting", "result_disputed")

@@ -1,12 +1,13 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-
 RESULTS = {"walkover", "wooden", "corrected", "neither"}  # The kinds of change that gave a match its result.
 
 
 def name_the_states(apps, schema_editor):
-    tournaments, fixtures, entrants = (apps.get_model("tournaments", name).objects for name in ("Tournament", "Fixture", "Entrant"))
+    tournaments, fixtures, entrants = (
+        apps.get_model("tournaments", name).objects for name in ("Tournament", "Fixture", "Entrant")
+    )
     tournaments.filter(days_a_round__gt=0).update(pace="weeks")
     entrants.filter(tournament__started_at__isnull=False, status="in").update(checked_in=True)
     fixtures.exclude(first_ready_at=None).update(first_offered=True)
@@ -37,7 +38,10 @@ def record(apps, fixture, changes):
     else:
         latest = min(filter(None, [fixture.due_at, tournament.ended_at, game.played_at]))
         game.played_at = rulings[0].at if rulings else latest
-        sides = [list(tournament.entrants.filter(entry__number=n).order_by("pk").values_list("user", flat=True)) for n in numbers]
+        sides = [
+            list(tournament.entrants.filter(entry__number=n).order_by("pk").values_list("user", flat=True))
+            for n in numbers
+        ]
         for change in reversed(changes):
             if change.kind == "substituted" and change.at > game.played_at:
                 sides = [[change.other_id if pk == change.who_id else pk for pk in side] for side in sides]
@@ -59,89 +63,137 @@ def record(apps, fixture, changes):
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('clubs', '0003_results_as_facts'),
-        ('tournaments', '0003_entrant_status'),
+        ("clubs", "0003_results_as_facts"),
+        ("tournaments", "0003_entrant_status"),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name='fixture',
-            name='fixture_due',
+            model_name="fixture",
+            name="fixture_due",
         ),
         migrations.RenameField("Fixture", "club_game", "game"),
         migrations.AddField(
-            model_name='entrant',
-            name='must_agree',
+            model_name="entrant",
+            name="must_agree",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='fixture',
-            name='first_offered',
+            model_name="fixture",
+            name="first_offered",
             field=models.BooleanField(default=False),
         ),
         migrations.AlterField(
-            model_name='fixture',
-            name='game',
-            field=models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='fixture', to='clubs.game'),
+            model_name="fixture",
+            name="game",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="fixture",
+                to="clubs.game",
+            ),
         ),
         migrations.AddField(
-            model_name='fixture',
-            name='second_offered',
+            model_name="fixture",
+            name="second_offered",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='fixture',
-            name='state',
-            field=models.CharField(choices=[('waiting', 'Waiting'), ('called', 'Called'), ('playing', 'Playing'), ('wooden', 'Wooden'), ('decided', 'Decided'), ('bye', 'Bye')], default='waiting', max_length=10),
+            model_name="fixture",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("waiting", "Waiting"),
+                    ("called", "Called"),
+                    ("playing", "Playing"),
+                    ("wooden", "Wooden"),
+                    ("decided", "Decided"),
+                    ("bye", "Bye"),
+                ],
+                default="waiting",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='is_behind',
+            model_name="tournament",
+            name="is_behind",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='pace',
-            field=models.CharField(choices=[('evening', 'Evening'), ('weeks', 'Weeks')], default='evening', max_length=10),
+            model_name="tournament",
+            name="pace",
+            field=models.CharField(
+                choices=[("evening", "Evening"), ("weeks", "Weeks")], default="evening", max_length=10
+            ),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='rated',
+            model_name="tournament",
+            name="rated",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='repeats',
+            model_name="tournament",
+            name="repeats",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='revision',
+            model_name="tournament",
+            name="revision",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='tournament',
-            name='venue',
-            field=models.CharField(choices=[('site', 'On the site'), ('wooden', 'On the wooden board')], default='site', max_length=10),
+            model_name="tournament",
+            name="venue",
+            field=models.CharField(
+                choices=[("site", "On the site"), ("wooden", "On the wooden board")], default="site", max_length=10
+            ),
         ),
         migrations.AlterField(
-            model_name='change',
-            name='kind',
-            field=models.CharField(choices=[('started', 'Started'), ('moved', 'Moved'), ('too_few', 'Too Few'), ('more_time', 'More Time'), ('walkover', 'Walkover'), ('wooden', 'Wooden'), ('corrected', 'Corrected'), ('neither', 'Neither'), ('again', 'Again'), ('disputed', 'Disputed'), ('upheld', 'Upheld'), ('to_wood', 'To Wood'), ('to_site', 'To Site'), ('nobody_came', 'Nobody Came'), ('rated', 'Rated'), ('unrated', 'Unrated'), ('admitted', 'Admitted'), ('substituted', 'Substituted'), ('removed', 'Removed'), ('cancelled', 'Cancelled')], max_length=20),
+            model_name="change",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("started", "Started"),
+                    ("moved", "Moved"),
+                    ("too_few", "Too Few"),
+                    ("more_time", "More Time"),
+                    ("walkover", "Walkover"),
+                    ("wooden", "Wooden"),
+                    ("corrected", "Corrected"),
+                    ("neither", "Neither"),
+                    ("again", "Again"),
+                    ("disputed", "Disputed"),
+                    ("upheld", "Upheld"),
+                    ("to_wood", "To Wood"),
+                    ("to_site", "To Site"),
+                    ("nobody_came", "Nobody Came"),
+                    ("rated", "Rated"),
+                    ("unrated", "Unrated"),
+                    ("admitted", "Admitted"),
+                    ("substituted", "Substituted"),
+                    ("removed", "Removed"),
+                    ("cancelled", "Cancelled"),
+                ],
+                max_length=20,
+            ),
         ),
         migrations.RunPython(name_the_states, migrations.RunPython.noop),
         migrations.RemoveField(
-            model_name='fixture',
-            name='outcome',
+            model_name="fixture",
+            name="outcome",
         ),
         migrations.RemoveField(
-            model_name='fixture',
-            name='winner',
+            model_name="fixture",
+            name="winner",
         ),
         migrations.AddIndex(
-            model_name='fixture',
-            index=models.Index(condition=models.Q(('due_at__isnull', False), ('state', 'waiting')), fields=['due_at'], name='fixture_due'),
+            model_name="fixture",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False), ("state", "waiting")),
+                fields=["due_at"],
+                name="fixture_due",
+            ),
         ),
     ]

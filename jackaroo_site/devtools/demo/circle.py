@@ -52,7 +52,10 @@ def solve_puzzles(player: User) -> None:
 
 def _hold_cup(club: Club, name: str, players: Sequence[User], chance: random.Random, *, matches: int) -> None:
     """Over weeks and on the wooden board, so that it is still under way whenever the site is looked at."""
-    fields: dict[str, Any] = {"rule_fields": dump_rules(engine.GAMES["classic_duel"]), "turn_seconds": club.turn_seconds}
+    fields: dict[str, Any] = {
+        "rule_fields": dump_rules(engine.GAMES["classic_duel"]),
+        "turn_seconds": club.turn_seconds,
+    }
     fields |= {"pace": Tournament.Pace.WEEKS, "venue": Tournament.Venue.WOODEN}
     cup = organising.create(players[0], club, name=name, format=Format.KNOCKOUT, days_a_round=7, **fields)
     for player in players:

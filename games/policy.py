@@ -37,6 +37,7 @@ POLICIES = {
     "private": TablePolicy(rematch="private", has_host=True, has_room=True, voice=True),
     "club": TablePolicy(rematch="club", has_host=True, has_room=True, voice=True, unlisted=True),
     "ranked": replace(_STRICT, forces_only_last_card=True, phrases_only=True, listed=True),
+    "club_night": replace(_STRICT, voice=True, unlisted=True),
     "tournament": replace(_STRICT, voice=True, unlisted=True),
     "public_cup": replace(_STRICT, forces_only_last_card=True, phrases_only=True, listed=True),
 }

@@ -45,6 +45,7 @@ class Match(models.Model):
         RANKED = "ranked"
         SOLO = "solo"
         CLUB = "club"
+        CLUB_NIGHT = "club_night"
         TOURNAMENT = "tournament"
         PUBLIC_CUP = "public_cup"
 

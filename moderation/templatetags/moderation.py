@@ -98,6 +98,7 @@ def table_kind(match: Match) -> str:
         Match.Kind.RANKED: pgettext("table", "Ranked"),
         Match.Kind.SOLO: _("The ladder of bots"),
         Match.Kind.CLUB: pgettext("table", "Club"),
+        Match.Kind.CLUB_NIGHT: pgettext("table", "Club"),
         Match.Kind.TOURNAMENT: pgettext("table", "Tournament"),
         Match.Kind.PUBLIC_CUP: pgettext("table", "Tournament"),
     }

@@ -36,7 +36,7 @@ def outlooks(view: SeatView, choices: dict[Choice, int]) -> dict[Choice, float]:
         return (
             lead(rules, board, seat)
             - THREAT * expected_loss(rules, board, seat, view.hand_sizes)
-            + _plan(rules, board, seat, rest)
+            + plan(rules, board, seat, rest)
             + sum(KEEP.get(power.kind, 0.0) for card in rest for power in rules.card_powers[card])
             + STRIKE * choice.strike
         )
@@ -47,7 +47,7 @@ def outlooks(view: SeatView, choices: dict[Choice, int]) -> dict[Choice, float]:
     return {choice: outlook(choice) for choice in shortlist}
 
 
-def _plan(rules: RuleSet, board: Board, seat: Seat, hand: Hand) -> float:
+def plan(rules: RuleSet, board: Board, seat: Seat, hand: Hand) -> float:
     """What the hand gains if nobody else moves. There is no pass, so a card that is forced can cost."""
     gain, weight, standing = 0.0, 1.0, lead(rules, board, seat)
     while moves := card_moves(rules, board, seat, hand):

@@ -22,7 +22,7 @@ Options = dict[bytes, tuple[Card, Board, bool]]
 
 
 @dataclass(slots=True)
-class _Line:
+class Line:
     """One guess at the hands, played on from one choice."""
 
     board: Board
@@ -65,7 +65,7 @@ class Lookahead:
         """The mean end of each choice's lines. All choices meet the same guesses, so that luck cancels out."""
         guesses = list(self._guesses(samples))
         lines = [
-            _Line(board, [*hands[: self.seat], self._kept(rank), *hands[self.seat + 1 :]], self.seat, strike)
+            Line(board, [*hands[: self.seat], self._kept(rank), *hands[self.seat + 1 :]], self.seat, strike)
             for rank, board, strike in choices
             for hands in guesses
         ]
@@ -106,7 +106,7 @@ class Lookahead:
                     left.remove(card)
             yield hands
 
-    def _take_turn(self, lines: list[_Line], seat: Seat) -> None:
+    def _take_turn(self, lines: list[Line], seat: Seat) -> None:
         """Let `seat` play its best in each line. The chooser's own turn ends the lines."""
         last, team = seat == self.seat, team_of(seat)
         offers = [self._options(line, seat) for line in lines]
@@ -125,7 +125,7 @@ class Lookahead:
                 card, line.board, line.strike = options[best]
                 line.hands[seat], line.mover = without(line.hands[seat], card), seat
 
-    def _options(self, line: _Line, seat: Seat) -> Options:
+    def _options(self, line: Line, seat: Seat) -> Options:
         """There are none if the seat has no cards or folds them."""
         board, hand, rules = line.board, line.hands[seat], self.rules
         options: Options = {}
@@ -165,7 +165,7 @@ class Lookahead:
             ways[card] = {after: marble_bytes(after, seat, self.rules) for after in boards}
         return ways
 
-    def _looking_on(self, line: _Line) -> Options:
+    def _looking_on(self, line: Line) -> Options:
         """The end of a line in which the chooser has no further turn in this deal."""
         seen = marble_bytes(line.board, self.seat, self.rules) + hand_bytes(line.hands[self.seat], self.rules)
         return {seen + self._turn([*map(len, line.hands)], self.seat, line.mover, line.strike): ("", line.board, False)}

@@ -53,7 +53,7 @@ def judge(rules: RuleSet, turn: Turn, least: float = GRADES["inaccuracy"]) -> De
     """
     view = turn.view(rules)
     choices = distinct(view, range(len(view.moves)))
-    played = _played(rules, turn, choices)
+    played = turn.played(rules, choices)
     if len(choices) == 1 or played is None:
         return None
     chances = appraise(view, list(choices), also=played, samples=SAMPLES)
@@ -107,12 +107,3 @@ def grade_of(lost: float) -> str | None:
 def accuracy_of(lost: float) -> float:
     """Of one choice by itself, from 0 to 100. A player's accuracy also weighs what was at stake."""
     return 100 * math.pow(0.5, lost / HALVING)
-
-
-def _played(rules: RuleSet, turn: Turn, choices: dict[Choice, int]) -> Choice | None:
-    rank, team = rules.faces[turn.move["card"]], team_of(turn.seat)
-    if turn.round_winner is not None:
-        # The board may already have been cleared for the next round.
-        return next((one for one in choices if one.rank == rank and rules.has_won(one.board, team)), None)
-    played = Choice(rank, turn.after.board, turn.move["kind"] == Kind.STRIKE)
-    return played if played in choices else None

@@ -1,11 +1,12 @@
 """The turns of a recorded match, each with what its seat could see."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from games.engine import Kind, RuleSet, Seat, SeatView, Team, hand_moves
+from games.bots.choices import Choice
+from games.engine import Kind, RuleSet, Seat, SeatView, Team, hand_moves, team_of
 from games.engine.facts import Fact
 from games.engine.state import NOTHING_SHOWN, Lacks
 from games.engine.turns import after_burn
@@ -43,6 +44,15 @@ class Turn(NamedTuple):
         sizes = tuple(map(len, hands))
         seen = SeatView(rules, seat, board, hands[seat], sizes, tuple(moves), seat, self.struck, dealer, fire, score)
         return seen._replace(lacks=shown_by(rules, self.burns))
+
+    def played(self, rules: RuleSet, choices: Collection[Choice]) -> Choice | None:
+        """Which of these it was, if today's rules allow it."""
+        rank, team = rules.faces[self.move["card"]], team_of(self.seat)
+        if self.round_winner is not None:
+            # The board may already have been cleared for the next round.
+            return next((one for one in choices if one.rank == rank and rules.has_won(one.board, team)), None)
+        played = Choice(rank, self.after.board, self.move["kind"] == Kind.STRIKE)
+        return played if played in choices else None
 
     @property
     def burns_after(self) -> tuple[tuple[Seat, Moment], ...]:

@@ -4,13 +4,14 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from games.bots import Bot, heuristic
+from games.bots import Bot, heuristic, search
 from games.bots.arena import Outcome
 from games.bots.choices import Choice, choice_of, courteous
 from games.bots.rollouts import Lookahead
 from games.bots.value.network import Network
 from games.engine import Dealt, Move, RuleSet, Seat, SeatView, Shuffler, State, apply_move, new_match, seat_view
 from games.engine.cards import Hand
+from games.engine.view import lone_view
 
 ROLLOUTS, SHORTLIST = 6, 4
 READINGS = 60  # The hands that a reader tries.
@@ -84,6 +85,22 @@ def reader(network: Network, habit: Bot) -> Player:
         return _search(sitting, network, partner, fitting or tried)
 
     return choose
+
+
+def twin(network: Network, sitting: Sitting) -> int:
+    """Honest, and the hard bot in all but the luck of its guesses, of which it makes more."""
+    view = sitting.view
+    choices = courteous(view)
+    chances = search.appraise(view, list(choices), network=network, samples=12, luck=sitting.chance.randbytes(8))
+    return choices[next(iter(chances))]
+
+
+def hinted(sitting: Sitting) -> int:
+    """Asks `hint`. Its answer may be a move that the table does not allow, and then it plays as medium does."""
+    view, state = sitting.view, sitting.state
+    asked = lone_view(view.rules, view.board, state.turn, view.hand)
+    move = asked.moves[search.choose(asked)]
+    return view.moves.index(move) if move in view.moves else heuristic.choose(view)
 
 
 def planner(sitting: Sitting) -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from games.engine.board import SEATS, Board, Seat, Team
 from games.engine.cards import Card, Hand
 from games.engine.events import Dealt, Event
+from games.engine.legal import hand_moves
 from games.engine.moves import Kind, Move
 from games.engine.reasons import Reason, why_dead
 from games.engine.rules import RuleSet
@@ -58,6 +59,12 @@ def seat_view(state: State, seat: Seat | None, events: Iterable[Event] = ()) -> 
         events=tuple(_seen_by(seat, event) for event in events),
         lacks=state.lacks,
     )
+
+
+def lone_view(rules: RuleSet, board: Board, seat: Seat, hand: Hand) -> SeatView:
+    """A position apart from any match. No card has been played, and the others are taken to hold as many."""
+    sizes = tuple(len(hand) * (other in rules.seats) for other in SEATS)
+    return SeatView(rules, seat, board, hand, sizes, tuple(hand_moves(rules, board, seat, hand)), turn=seat)
 
 
 def _seen_by(seat: Seat | None, event: Event) -> Event:

@@ -4,12 +4,11 @@ import math
 from statistics import fmean
 from typing import Any, TypedDict
 
-from games.bots.choices import Choice, distinct
+from games.bots.choices import distinct
 from games.bots.coach.turns import Turn
 from games.bots.remarks import explain
 from games.bots.search import appraise
-from games.engine import Card, Kind, RuleSet, Seat
-from games.engine.board import team_of
+from games.engine import Card, RuleSet, Seat
 from games.engine.facts import Fact, describe
 from games.engine.notation import write_board
 

@@ -1,7 +1,7 @@
 """Signs of cheating in recorded matches, and how they add up. See docs/moderation.md. Only `examine_deal` loads NumPy.
 
-Each test is a bet against the player's honesty, at odds that are fair or worse if they are honest. A fair bet multiplies
-its stake by N at most once in N, however long it goes on. So the evidence may be looked at after every game.
+Each test is a bet against the player's honesty, at odds that are fair if they are honest. A fair bet multiplies its
+stake by N at most once in N, however long it goes on. So the evidence may be looked at after every game.
 """
 
 import math
@@ -11,7 +11,7 @@ from enum import StrEnum
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from games.engine import Card, RuleSet, Seat, team_of
+from games.engine import Card, Seat, team_of
 from games.engine.facts import Fact
 from games.engine.snapshot import load_rules
 
@@ -23,10 +23,10 @@ class Sign(StrEnum):
     HINT = "hint"  # Or those of `hint`, which is told only the board and the hand.
 
 
-# The odds that open a case. A player is tested against many opponents, and a copier soon reaches any figure.
-ENOUGH = {Sign.SHARING: 1_000, Sign.PEEKING: 20_000, Sign.BOT: 10_000, Sign.HINT: 10_000}
+# The odds that open a case. They are longer where one player is asked the question several times over.
+ENOUGH = {Sign.SHARING: 1_000, Sign.PEEKING: 20_000, Sign.BOT: 2_000, Sign.HINT: 2_000}
 # This bounds the cost of a long match, of which only some deals are examined.
-MOST_MOVES = {Sign.SHARING: 600, Sign.PEEKING: 350, Sign.BOT: 280, Sign.HINT: 280}
+MOST_MOVES = {Sign.SHARING: 500, Sign.PEEKING: 240, Sign.BOT: 280, Sign.HINT: 280}
 # One stake covers 100 games. Some of it is put down afresh at each, so that an honest past hides nothing.
 FIRST_STAKE, LATER_STAKE = 0.8, 0.002
 MOMENTS_KEPT = 2
@@ -98,7 +98,9 @@ def examine(rules: Mapping[str, Any], facts: Sequence[Fact], asked: Sequence[Que
     return {question: sum((deal[place] for deal in deals), Score()) for place, question in enumerate(asked)}
 
 
-def examine_deal(rules: Mapping[str, Any], facts: Sequence[Fact], asked: Sequence[Question], number: int) -> list[Score]:
+def examine_deal(
+    rules: Mapping[str, Any], facts: Sequence[Fact], asked: Sequence[Question], number: int
+) -> list[Score]:
     """A score for each question. The rules come as their fields, which can be sent to a helper process."""
     from games.bots.fairplay.deals import Deal
 

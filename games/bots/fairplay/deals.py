@@ -12,17 +12,20 @@ from games.bots.coach.turns import Turn, turns_of
 from games.bots.fairplay import Question, Score, Sign, Telling
 from games.bots.fairplay.supposing import Supposing, log_odds
 from games.bots.value.network import network_for
-from games.engine import SEATS, Card, RuleSet, Seat, SeatView, hand_moves
+from games.engine import Card, RuleSet, Seat, SeatView
 from games.engine.facts import Fact
 from games.engine.notation import write_board
+from games.engine.view import lone_view
 
 HANDS = {Sign.SHARING: 24, Sign.PEEKING: 12}  # The true one among them.
 SHORTLIST = 4
+FAR_BEHIND = 0.4  # In log-odds. A move that looks so much worse than the one played was no rival to it.
 LAPSE = 0.03  # Added to a move's chance under any hand, so that no single move proves much.
 BOLDNESS = 0.6  # The share of the stake that rides on each choice.
 
-NEAR_TIE = 0.02  # In log-odds: half a point in an even game.
-# How often a player makes the bot's choice in a near-tie. No honest player that we can make comes near the first.
+# In log-odds, at first sight and after the bot's search. The second is half a point in an even game.
+CLOSE, NEAR_TIE = 0.05, 0.02
+# How often a player makes the bot's choice in a near-tie: more than any honest player that we can make, and a copier.
 HONEST, COPYING = 0.8, 0.96
 
 
@@ -82,7 +85,7 @@ class Deal:
         ahead = Supposing(view, self.network)
         first = dict(zip(choices, log_odds(ahead.at_once(list(choices))), strict=True))
         rivals = sorted((choice for choice in choices if choice != played), key=lambda choice: -first[choice])
-        shortlist = [played, *rivals[: SHORTLIST - 1]]
+        shortlist = [played, *(one for one in rivals[: SHORTLIST - 1] if first[played] - first[one] < FAR_BEHIND)]
         if len({(choice.board, choice.strike) for choice in shortlist}) == 1:
             return Score()
         hands, weights = ahead.possible_hands(other, turn.before.hands[other], count)
@@ -110,15 +113,14 @@ class Deal:
         if sign == Sign.HINT:
             if view.struck:
                 return Score()
-            sizes = tuple(len(view.hand) * (seat in view.rules.seats) for seat in SEATS)
-            moves = tuple(hand_moves(view.rules, view.board, decision.turn.seat, view.hand))
-            view = SeatView(view.rules, view.seat, view.board, view.hand, sizes, moves, view.seat)
+            view = lone_view(view.rules, view.board, decision.turn.seat, view.hand)
         choices = list(courteous(view))
-        if len(choices) == 1:
+        first = search.appraise(view, choices, samples=0)
+        if not _lead(first) < CLOSE:
             return Score()
-        first, final = search.appraise(view, choices, samples=0), search.appraise(view, choices)
-        (best, second, *_), (high, low, *_) = final, log_odds(list(final.values()))
-        if final == first or not 0 < high - low < NEAR_TIE or not {best, second} <= decision.choices.keys():
+        final = search.appraise(view, choices)
+        best, second, *_ = final
+        if final == first or not 0 < _lead(final) < NEAR_TIE or not {best, second} <= decision.choices.keys():
             return Score()
         if best != decision.played:
             return Score(1, 0, math.log((1 - COPYING) / (1 - HONEST)))
@@ -126,3 +128,9 @@ class Deal:
         favourite = next(choice for choice in first if choice != best and choice in decision.choices)
         surprise = 100 * (first[favourite] - first[best])
         return Score(1, 1, math.log(COPYING / HONEST), moments=[decision.telling(surprise, favourite)])
+
+
+def _lead(chances: dict[Choice, float]) -> float:
+    """Of the first over the second."""
+    best, *others = log_odds(list(chances.values()))
+    return float(best - others[0]) if others else math.inf

@@ -9,7 +9,7 @@ import numpy as np
 
 from games.bots.choices import Choice
 from games.bots.coach.turns import Turn
-from games.bots.rollouts import Lookahead, Options, Line
+from games.bots.rollouts import Line, Lookahead, Options
 from games.bots.value.counting import count_bytes
 from games.bots.value.positions import hand_bytes, marble_bytes
 from games.bots.value.reach import Array

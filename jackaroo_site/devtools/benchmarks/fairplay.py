@@ -1,6 +1,5 @@
 """How often the fair-play checks flag honest players and cheats, what they cost, and what sharing is worth."""
 
-import math
 import pickle
 import random
 import time
@@ -44,7 +43,8 @@ def kinds(shipped: Network, other: Network) -> dict[str, Kind]:
         "characters": Kind([plain(CHARACTERS[name]) for name in ("chick", "turtle", "scorpion", "hedgehog")]),
         "levels": Kind([easy, medium]),
         "strong": Kind([plain(CHARACTERS["fox"]), plain(partial(search.choose, network=other))]),
-        "twin": Kind([partial(suspects.twin, shipped)]),
+        "twin": Kind([searcher(shipped)]),  # The bot's own network, with guesses of its own.
+        "deeper": Kind([plain(partial(search.choose, samples=16))], [Sign.BOT]),  # The bot itself, given more time.
         "hard": Kind([hard], cards),
         "readers": Kind([reader(other, network)], [Sign.SHARING]),
         "habits": Kind([*[reader(other, LEVELS["easy"])] * 2, easy, easy], [Sign.SHARING]),
@@ -59,7 +59,8 @@ def kinds(shipped: Network, other: Network) -> dict[str, Kind]:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    names = list(kinds(*[network_for(GAMES["classic"])] * 2))
+    network = network_for(GAMES["classic"])
+    names = list(kinds(network, network))
     parser.add_argument("--kinds", nargs="+", choices=names, default=names, metavar="KIND", help=", ".join(names))
     parser.add_argument("--games", type=positive, default=4, help="to examine, of each kind")
     parser.add_argument("--worth", type=positive, default=0, metavar="GAMES", help="to play for each cheat's win rate")
@@ -153,7 +154,9 @@ def _report(name: str, sign: Sign, scores: list[Score], say: Say, *, is_cheat: b
         careers = (fairplay.odds(chance.choices(gains, k=games)) for _ in range(CAREERS))
         rates[games] = fmean(odds >= ENOUGH[sign] for odds in careers)
     flagged = ", ".join(f"{rate:.2%} within {games}" for games, rate in rates.items())
-    say(f"{name:14} {sign:8} {len(scores):4} scores, {seen}, stake ×{fmean(map(math.exp, gains)):.3g}; flagged {flagged}")
+    say(
+        f"{name:14} {sign:8} {len(scores):4} scores, {seen}, stake ×{fmean(map(math.exp, gains)):.3g}; flagged {flagged}"
+    )
     return {f"{name.replace(' ', '_')}_{sign}_flagged_in_{games}": rate for games, rate in rates.items()}
 
 

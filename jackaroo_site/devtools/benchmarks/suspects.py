@@ -63,7 +63,7 @@ def searcher(network: Network, sees: int = 0) -> Player:
 
 
 def reader(network: Network, habit: Bot) -> Player:
-    """Honest, but it expects its partner to play by `habit`, and rules out each hand that would have played otherwise."""
+    """Honest. It expects its partner to play by `habit`, and rules out each hand that would have played otherwise."""
 
     def choose(sitting: Sitting) -> int:
         view, state = sitting.view, sitting.state
@@ -85,14 +85,6 @@ def reader(network: Network, habit: Bot) -> Player:
         return _search(sitting, network, partner, fitting or tried)
 
     return choose
-
-
-def twin(network: Network, sitting: Sitting) -> int:
-    """Honest, and the hard bot in all but the luck of its guesses, of which it makes more."""
-    view = sitting.view
-    choices = courteous(view)
-    chances = search.appraise(view, list(choices), network=network, samples=12, luck=sitting.chance.randbytes(8))
-    return choices[next(iter(chances))]
 
 
 def hinted(sitting: Sitting) -> int:

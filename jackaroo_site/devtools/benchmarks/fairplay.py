@@ -154,9 +154,7 @@ def _report(name: str, sign: Sign, scores: list[Score], say: Say, *, is_cheat: b
         careers = (fairplay.odds(chance.choices(gains, k=games)) for _ in range(CAREERS))
         rates[games] = fmean(odds >= ENOUGH[sign] for odds in careers)
     flagged = ", ".join(f"{rate:.2%} within {games}" for games, rate in rates.items())
-    say(
-        f"{name:14} {sign:8} {len(scores):4} scores, {seen}, stake ×{fmean(map(math.exp, gains)):.3g}; flagged {flagged}"
-    )
+    say(f"{name:14} {sign:8} {len(scores):4} scores, {seen}, gain {fmean(gains):+.2f}; flagged {flagged}")
     return {f"{name.replace(' ', '_')}_{sign}_flagged_in_{games}": rate for games, rate in rates.items()}
 
 

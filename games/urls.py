@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from games.views import finished, history, learning, room, room_actions, screen, starting, table
+from games.views import finished, learning, room, room_actions, screen, starting, table
 
 in_a_room = [
     path("", room.room, name="room"),
@@ -10,6 +10,7 @@ in_a_room = [
     path("remove/", room_actions.remove, name="room_remove"),
     path("readmit/", room_actions.readmit, name="room_readmit"),
     path("spectators/", room_actions.spectators, name="room_spectators"),
+    path("open/", room_actions.open_to, name="room_open_to"),
     path("talk/", room_actions.talk, name="room_talk"),
     path("name/", room_actions.choose_name, name="room_name"),
     path("code/", room_actions.renew_code, name="room_renew_code"),
@@ -45,7 +46,6 @@ urlpatterns = [
     path("tv/<str:key>/", screen.screen, name="screen"),
     path("t/<str:code>/", include(at_a_table)),
     path("verify/", finished.verify_file, name="verify_file"),
-    path("history/", history.history, name="history"),
     path("rules/", learning.rules, name="rules"),
     path("learn/", learning.learn, name="tutorial"),
     path("learn/duel/", learning.learn_duel, name="duel_tutorial"),

@@ -8,5 +8,6 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         from jackaroo_site import receivers  # noqa: F401
+        from jackaroo_site.lobby import announcing, joining  # noqa: F401
 
         compile_catalogues()

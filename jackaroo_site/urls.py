@@ -1,9 +1,13 @@
 from django.urls import include, path
 
+from jackaroo_site.lobby import views as lobby
 from jackaroo_site.views import account, errors, home, installing, profile
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("lobby.json", lobby.wanted, name="lobby"),
+    path("lobby/<str:key>/", lobby.join, {"as_rated": False}, name="lobby_join"),
+    path("lobby/<str:key>/rated/", lobby.join, {"as_rated": True}, name="lobby_join_rated"),
     path("language/", account.choose, {"field": "language"}, name="set_language"),
     path("theme/", account.choose, {"field": "theme"}, name="set_theme"),
     path("sound/", account.choose, {"field": "sound"}, name="set_sound"),
@@ -18,6 +22,7 @@ urlpatterns = [
     path("settings/data/", account.download_data, name="download_data"),
     path("settings/delete/", account.delete_account, name="delete_account"),
     path("privacy/", account.privacy, name="privacy"),
+    path("history/", profile.history, name="history"),
     path("players/<str:username>/", profile.profile, name="profile"),
     path("", include("jackaroo_site.friends.urls")),
     path("", include("moderation.urls")),

@@ -1,15 +1,16 @@
 """The arithmetic of ratings. Whole points only, so that what a player is shown is exactly what is stored."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, floor
 from statistics import fmean
 from typing import NamedTuple
 
 START = 1500
 PROVISIONAL_GAMES = 10
 SETTLED_GAMES = 30
-# The share of its stakes that a duel keeps, by how many the same two have played lately. After these it keeps none.
-REPEAT_SHARES = (1, 1, 1, 0.5, 0.5, 0.5, 0.25, 0.25, 0.25, 0.25)
+PLACED_GAMES, PLACED_OPPONENTS = 10, 5  # What a place on a ladder needs.
+# Against one opponent, in `timing.REPEAT_PERIOD`: the games at whole stakes, and the most that can be won or lost in all.
+WHOLE_GAMES, ALLOWANCE = 3, 32
 
 
 class Skill(NamedTuple):
@@ -22,6 +23,16 @@ class Odds(NamedTuple):
 
     win: int
     loss: int
+
+
+class Meetings(NamedTuple):
+    """What a rating has lately had to do with one opponent. Two opponents share a game's points equally."""
+
+    games: int = 0
+    gained: float = 0
+
+    def after(self, change: int, opponents: int) -> "Meetings":
+        return Meetings(self.games + 1, self.gained + change / opponents)
 
 
 def k_factor(games: int) -> int:
@@ -51,10 +62,20 @@ def table_odds(seats: Sequence[Skill]) -> list[Odds]:
     return [odds(skill.games, teams[seat % 2], teams[1 - seat % 2]) for seat, skill in enumerate(seats)]
 
 
-def damped(stake: Odds, repeats: int) -> Odds:
-    """So that two accounts gain little by trading wins."""
-    share = REPEAT_SHARES[repeats] if repeats < len(REPEAT_SHARES) else 0
-    return Odds(ceil(stake.win * share), -ceil(-stake.loss * share))
+def damped(stake: Odds, met: Sequence[Meetings]) -> Odds:
+    """So that second accounts buy little. `met` has an entry for each opponent.
+
+    The limit is on what is gained in all, not on games, so two friends go on moving towards their true ratings.
+    """
+    may_win = max(0, floor(len(met) * (ALLOWANCE - max(each.gained for each in met))))
+    may_lose = max(1, floor(len(met) * (ALLOWANCE + min(each.gained for each in met))))
+    is_often = min(each.games for each in met) >= WHOLE_GAMES
+    share = 0.5 if is_often or not (may_win and may_lose > 1) else 1
+    return Odds(min(may_win, ceil(stake.win * share)), -min(may_lose, ceil(-stake.loss * share)))
+
+
+def is_placed(games: int, opponents: int) -> bool:
+    return games >= PLACED_GAMES and opponents >= PLACED_OPPONENTS
 
 
 def halved(loss: int) -> int:

@@ -38,4 +38,5 @@ class LadderForm(forms.Form):
     season = forms.IntegerField(required=False, min_value=0, max_value=99_984)
     after = KeyField(required=False)
     before = KeyField(required=False)
+    unplaced = KeyField(required=False)
     me = forms.BooleanField(required=False)

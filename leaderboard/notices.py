@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts.models import Notification
+from accounts.models import Notification, Topic
 from accounts.notifications import Action, Kind, naming_sender, register
 from accounts.text import wait_in_words
 from games.wording import GAME_NAMES
@@ -38,9 +38,9 @@ def _correction(note: Notification) -> str:
     if note.data["note"] == "refunded":
         sentence = _("You lost to a player who broke the rules. Points returned to your %(rules)s rating: %(points)s.")
     elif note.data["note"] == "restored":
-        sentence = _("A ranked match counts again, after a second look. Change to your %(rules)s rating: %(points)s.")
+        sentence = _("A rated match counts again, after a second look. Change to your %(rules)s rating: %(points)s.")
     else:
-        sentence = _("A moderator has cancelled a ranked match. Change to your %(rules)s rating: %(points)s.")
+        sentence = _("A moderator has cancelled a rated match. Change to your %(rules)s rating: %(points)s.")
     points = f"\N{LEFT-TO-RIGHT ISOLATE}{note.data['change']:+}\N{POP DIRECTIONAL ISOLATE}"
     return sentence % {"rules": GAME_NAMES[note.data["rule_set"]], "points": points}
 
@@ -63,6 +63,14 @@ def _final_table(note: Notification) -> list[Action]:
 
 
 INVITED = register(Kind("ranked_invitation", _invitation, _answers))
+CALLED = register(
+    Kind(
+        "ranked_call",
+        lambda note: _("Somebody has come for your game. You have two minutes to get there."),
+        lambda note: [Action(_("Play"), reverse("ranked"), primary=True)],
+        topic=Topic.MATCHES,
+    )
+)
 DROPPED = register(Kind("ranked_dropped", lambda note: wording.DROPS[note.data["why"]]))
 PENALTY = register(Kind("ranked_penalty", _penalty))
 CORRECTED = register(Kind("rating_corrected", _correction))

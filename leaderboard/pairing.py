@@ -1,9 +1,11 @@
 """Who plays whom: a pure function of the tickets that are waiting."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 from typing import NamedTuple, TypeAlias
+
+from games.engine import GAMES
 
 FIRST_WINDOW, WIDENING, WIDEST_WINDOW = 100, 10, 400
 PAIR_PATIENCE = 10  # Seconds for which a pair waits for another before it will meet two players who came alone.
@@ -31,6 +33,8 @@ class Party:
     id: int
     seekers: Team
     waited: float
+    any_rating: bool = False
+    is_away: bool = False  # On call, with no page open.
 
     @property
     def is_pair(self) -> bool:
@@ -57,6 +61,22 @@ class Table(NamedTuple):
 
 def window(waited: float) -> float:
     return min(WIDEST_WINDOW, FIRST_WINDOW + WIDENING * waited)
+
+
+def tables_of(parties: Mapping[str, Sequence[Party]]) -> list[Table]:
+    """From the queue of each of `GAMES`. Those who are here meet each other before anybody is called.
+
+    Games of four come first, since four are harder to find.
+    """
+    tables: list[Table] = []
+    seated: set[int] = set()
+    is_anyone_away = any(party.is_away for queue in parties.values() for party in queue)
+    for calls in (False, True) if is_anyone_away else (False,):
+        for game, queue in sorted(parties.items(), key=lambda item: GAMES[item[0]].duel):
+            free = [party for party in queue if party.id not in seated and (calls or not party.is_away)]
+            tables += (made := pair_duels(free) if GAMES[game].duel else pair_up(free))
+            seated.update(party.id for table in made for party in table.parties)
+    return tables
 
 
 def pair_up(parties: Sequence[Party]) -> list[Table]:
@@ -120,8 +140,12 @@ def _splits(group: tuple[Party, ...]) -> Iterator[tuple[Team, Team]]:
 
 
 def _may_meet(one: Party, other: Party) -> bool:
-    """Each must be within the other's window, so the range that a player is shown is a promise."""
-    in_reach = abs(one.rating - other.rating) <= window(min(one.waited, other.waited))
+    """Each must be within the other's window. One who takes up a wish has none, and meets whoever's is at its widest."""
+    gap = abs(one.rating - other.rating)
+    if one.any_rating or other.any_rating:
+        in_reach = all(each.any_rating or window(each.waited) >= min(gap, WIDEST_WINDOW) for each in (one, other))
+    else:
+        in_reach = gap <= window(min(one.waited, other.waited))
     return in_reach and not _shun(one.seekers, other.seekers)
 
 

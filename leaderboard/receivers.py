@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.signals import email_confirmed, user_signed_up
+from django.db import transaction
 from django.db.models import F
 from django.dispatch import receiver
 
@@ -22,9 +23,11 @@ def admit(user: User, **kwargs: Any) -> None:
 
 
 @receiver(match_starting)
-def fix_stakes(match: Match, **kwargs: Any) -> None:
+def prepare(match: Match, **kwargs: Any) -> None:
     if match.rated and not match.is_ranked:  # The queue brings its own, since it knows who came as a pair.
         stakes.fix(match)
+    if len(match.humans) > 1:  # After the commit, since the queue is locked before a match.
+        transaction.on_commit(lambda: queueing.make_way_for(match), robust=True)
 
 
 @receiver(match_finished)
@@ -66,7 +69,7 @@ def export(user: User, **kwargs: Any) -> dict[str, Any]:
     return {
         "ratings": [_exported(rating, user) for rating in ratings],
         "ranked_conduct": marks.first(),
-        "ranked_queue": ticket and {"rule_set": ticket.rule_set, "games": ticket.games, "since": ticket.since},
+        "ranked_queue": ticket and {"rule_set": ticket.rule_set, "games": ticket.games, "since": ticket.since, "call_until": ticket.call_until},
     }
 
 
@@ -78,6 +81,7 @@ def _exported(rating: Rating, user: User) -> dict[str, Any]:
         "partner": next((member.name for member in rating.members if member and member != user), None),
         "rating": rating.value,
         "games": rating.games,
+        "opponents": rating.opponents,
         "peak": rating.peak,
         "seasons": list(rating.standings.order_by("season").values("season", "value", "games", "wins", "place")),
         "ledger": list(entries),

@@ -75,6 +75,7 @@ class FriendSettings(models.Model):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="reach")
     invited_by = models.CharField(max_length=10, choices=Audience, default=Audience.EVERYONE)
     seen_by = models.CharField(max_length=10, choices=Audience, default=Audience.FRIENDS)
+    hears_wishes = models.BooleanField(default=False, db_default=False)  # When a friend or clubmate wants a game.
     link_token = models.CharField(max_length=20, unique=True, default=new_link_token, editable=False)
 
     class Meta:

@@ -105,9 +105,10 @@ def settings_of(user: User) -> FriendSettings:
     return FriendSettings.objects.get_or_create(user=user)[0]
 
 
-def choose_settings(user: User, *, invited_by: str, seen_by: str) -> None:
+def choose_settings(user: User, *, invited_by: str, seen_by: str, hears_wishes: bool = False) -> None:
     watching = online_friends_of([user.pk])
-    FriendSettings.objects.update_or_create(user=user, defaults={"invited_by": invited_by, "seen_by": seen_by})
+    chosen = {"invited_by": invited_by, "seen_by": seen_by, "hears_wishes": hears_wishes}
+    FriendSettings.objects.update_or_create(user=user, defaults=chosen)
     for friend_id in watching | online_friends_of([user.pk]):
         send_to_pages(friend_id, "friends")
 

@@ -29,7 +29,7 @@ ACCEPTED_LINK = "accepted_friend_link"  # In the session of a visitor who has ac
 class FriendSettingsForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = FriendSettings
-        fields = ["invited_by", "seen_by"]
+        fields = ["invited_by", "seen_by", "hears_wishes"]
         labels = {
             "invited_by": gettext_lazy("Who may invite me to a table"),
             "seen_by": gettext_lazy("Who may see that I am online or in a game"),

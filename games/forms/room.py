@@ -87,6 +87,10 @@ class SeatForm(forms.Form):
     rated = forms.NullBooleanField()  # As the page showed the table.
 
 
+class OpenToForm(forms.Form):
+    open_to = forms.ChoiceField(choices=Match.OpenTo)
+
+
 class ChosenForm(forms.Form):
     """One row that a button names: a player, a user or a saved set."""
 

@@ -57,6 +57,13 @@ class Match(models.Model):
         ABANDONED = "abandoned"
         VOID = "void"  # Called off, through no fault of those who came.
 
+    class OpenTo(models.TextChoices):
+        """Who sees a waiting room in the lobby."""
+
+        LINK = "link"
+        FRIENDS = "friends"  # The host's, and their clubmates.
+        EVERYONE = "everyone"
+
     class Level(models.TextChoices):
         EASY = "easy"
         MEDIUM = "medium"
@@ -74,6 +81,7 @@ class Match(models.Model):
     opened_from = models.CharField(max_length=32, blank=True, editable=False)  # A hash, cleared at the end.
 
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    open_to = models.CharField(max_length=10, choices=OpenTo, default=OpenTo.LINK, db_default=OpenTo.LINK)
     allow_spectators = models.BooleanField(default=True)
     removed = models.JSONField(default=list, editable=False)  # Ids of the users whom the host has sent away.
     allow_voice = models.BooleanField(default=True, db_default=True)  # It counts only where the policy has voice.

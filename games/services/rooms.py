@@ -182,6 +182,13 @@ def set_options(
 
 
 @transaction.atomic
+def set_open_to(match_id: int, host_id: int | None, open_to: str) -> None:
+    match = _waiting(match_id, host_id)
+    match.open_to = open_to
+    store(match, also=["open_to"])
+
+
+@transaction.atomic
 def start(match_id: int, host_id: int | None) -> None:
     match = lock_as_host(match_id, host_id)
     if match.is_waiting:

@@ -73,6 +73,19 @@ def play_now(
     return match
 
 
+@transaction.atomic
+def join_strangers(match_id: int, user: User) -> None:
+    """Sit at one public table, in the seat that Play now would give."""
+    check_table_quota(user, "")
+    match = Match.objects.lock(match_id)
+    if match.player_for(user.pk):
+        return
+    if match.ended_at or (seat := _seat_among_strangers(match, user)) is None:
+        raise SeatTaken
+    sit(match, user, seat=seat)
+    start(match) if match.is_waiting and len(match.seats) == match.rules.players else store(match)
+
+
 def start_solo(
     user: User, rules: engine.RuleSet, character: str, ratings: Sequence[dict[str, Any]], *, address: str
 ) -> Match:

@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.refusals import NotAllowed, Refusal, checked, is_by_htmx, is_by_script
 from accounts.services import naming
 from accounts.services.guests import user_or_new_guest
-from games.forms.room import ChosenForm, OptionsForm, SaveRulesForm, SeatForm
+from games.forms.room import ChosenForm, OpenToForm, OptionsForm, SaveRulesForm, SeatForm
 from games.models import Match
 from games.refusals import HostOnly
 from games.services import hosting, rooms, saved_rules, short_codes
@@ -60,6 +60,11 @@ def readmit(request: HttpRequest, match: Match) -> None:
 @action
 def spectators(request: HttpRequest, match: Match) -> None:
     hosting.set_spectators(match.pk, request.user.pk, allowed="allowed" in request.POST)
+
+
+@action
+def open_to(request: HttpRequest, match: Match) -> None:
+    rooms.set_open_to(match.pk, request.user.pk, checked(OpenToForm(request.POST)).cleaned_data["open_to"])
 
 
 @action

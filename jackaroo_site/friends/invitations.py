@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
+from typing import Any
 
 from django.core.cache import cache
 from django.db import transaction
@@ -24,6 +25,7 @@ from games.models import Challenge, Match
 from games.services import rooms, seating
 from games.services.turns import store
 from games.wording import RULE_SET_NAMES
+from leaderboard.services import stakes
 
 LASTS = timedelta(hours=3)
 AGAIN_AFTER = timedelta(minutes=2)
@@ -42,6 +44,9 @@ INVITED = register(
 
 def _challenge_text(note: Notification) -> str:
     sentence = _("%(name)s challenges you to a duel.")
+    if stake := note.data.get("stake"):
+        win, loss = (f"\N{LEFT-TO-RIGHT ISOLATE}{points:+}\N{POP DIRECTIONAL ISOLATE}" for points in stake)
+        sentence += " " + _("It is rated: a win %(win)s, a loss %(loss)s.") % {"win": win, "loss": loss}
     return naming_sender(f"{sentence} ({RULE_SET_NAMES[note.data['rules']]})", note)
 
 
@@ -88,7 +93,11 @@ def invite(user: User, other: User, match_id: int, kind: Kind = INVITED) -> None
     cache.set(_key(user, match, other.pk), True, AGAIN_AFTER.total_seconds())
     if not any(either_blocks(pk, other.pk) for pk in {user.pk, match.host_id} if pk):
         withdraw(kind, match.code, user_id=other.pk)  # A reminder takes the place of the first.
-        notify(other, kind, sender=user, subject=match.code, lasts=LASTS, code=match.code, rules=match.rules.name)
+        about: dict[str, Any] = {"code": match.code, "rules": match.rules.name}
+        if match.rated and kind is CHALLENGED:
+            theirs = stakes.foresee([user, other], match.rules.game)[1]
+            about["stake"] = [theirs["win"], theirs["loss"]]
+        notify(other, kind, sender=user, subject=match.code, lasts=LASTS, **about)
 
 
 @transaction.atomic
@@ -105,7 +114,7 @@ def invite_or_meet(user: User, other: User, match_id: int) -> Match | None:
 
 
 @transaction.atomic
-def challenge(user: User, other: User, rules: RuleSet, turn_seconds: float, *, address: str, level: str) -> Match:
+def challenge(user: User, other: User, rules: RuleSet, turn_seconds: float, *, address: str, level: str, rated: bool = False) -> Match:
     """Open a private duel, and ask `other` to it. If they cannot be asked, none is opened.
 
     Two who challenge each other meet in the room of whoever was first.
@@ -122,11 +131,11 @@ def challenge(user: User, other: User, rules: RuleSet, turn_seconds: float, *, a
         elif not room.is_waiting or earlier.user_id in room.removed:
             continue
         elif seated == {other.pk} and _is_challenged(user, room):
-            accept_challenge(user, room.pk, may_begin=room.rules == rules)
+            accept_challenge(user, room.pk, may_begin=(room.rules, room.rated) == (rules, rated), as_rated=rated)
             return room
-        elif seated == {user.pk} and (room.rules, room.turn_seconds) == (rules, turn_seconds):
+        elif seated == {user.pk} and (room.rules, room.turn_seconds, room.rated) == (rules, turn_seconds, rated):
             match = room
-    match = match or rooms.open_another_room(user, rules, turn_seconds, address=address, level=level)
+    match = match or rooms.open_another_room(user, rules, turn_seconds, address=address, level=level, rated=rated)
     invite(user, other, match.pk, CHALLENGED)
     asked = {"user": other, "state": Challenge.State.ASKED, "expires_at": timezone.now() + LASTS}
     Challenge.objects.update_or_create(match=match, defaults=asked)
@@ -135,7 +144,7 @@ def challenge(user: User, other: User, rules: RuleSet, turn_seconds: float, *, a
 
 
 @transaction.atomic
-def accept_challenge(user: User, match_id: int, *, may_begin: bool = True) -> None:
+def accept_challenge(user: User, match_id: int, *, may_begin: bool = True, as_rated: bool | None = None) -> None:
     """Take the free seat. Both have now said yes, so the duel begins if the challenger is still there.
 
     If they are not, they are called back. If they have changed the game since, they must start it themselves.
@@ -147,7 +156,9 @@ def accept_challenge(user: User, match_id: int, *, may_begin: bool = True) -> No
     is_as_offered = Challenge.objects.filter(match=match, state=Challenge.State.ASKED).exists()
     if not match.player_for(user.pk):
         free = set(match.rules.seats) - {player.seat for player in match.humans}
-        rooms.take_seat(match_id, user, min(free, default=0))
+        if as_rated is None:  # They have agreed to a rated game only if it is the one that they were told of.
+            as_rated = match.rated if is_as_offered else False
+        rooms.take_seat(match_id, user, min(free, default=0), as_rated=as_rated)
     host = match.player_for(match.host_id)
     if host and host.user and not host.is_present:
         notify(host.user, ACCEPTED, sender=user, subject=match.code, lasts=LASTS, code=match.code)

@@ -15,6 +15,7 @@ SOCKET_KINDS = {
     "t": "table",
     "me": "page",
     "ranked": "queue",
+    "lobby": "lobby",
     "tv": "screen",
     "tournaments": "tournament",
 }  # By the part of the path that follows /ws/.

@@ -16,6 +16,7 @@ CELERY_BEAT_SCHEDULER = "jackaroo_site.celery:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "games.sweep", "schedule": 1.0, "options": {"expires": 2}},
     "pair": {"task": "leaderboard.pair", "schedule": 2.0, "options": {"expires": 4}},
+    "lobby": {"task": "site.announce_lobby", "schedule": 2.0, "options": {"expires": 2}},
     "close seasons": {"task": "leaderboard.close_seasons", **_HOURLY, "schedule": 300.0},
     # For a review whose worker was killed, or whose task was lost.
     "reviews": {"task": "games.review", "schedule": 5.0, "options": {"queue": "coach", "expires": 10}},

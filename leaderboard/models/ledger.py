@@ -17,7 +17,7 @@ class Stake(models.Model):
     loss = models.SmallIntegerField()
     chose_partner = models.BooleanField()
     waited = models.FloatField(default=0)  # Seconds in the queue.
-    damped = models.BooleanField(default=False, db_default=False)  # A duel's two have met often lately.
+    damped = models.BooleanField(default=False, db_default=False)  # Less than usual, since these people have met lately.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "rating"], name="one_stake_a_rating")]
@@ -91,4 +91,4 @@ class RatingChange(models.Model):
 
     @property
     def is_win(self) -> bool:
-        return self.kind == self.Kind.RESULT and self.change > 0
+        return self.kind == self.Kind.RESULT and self.change >= 0 and not self.note

@@ -32,10 +32,15 @@ class ReadyCheck(models.Model):
 
     players = models.PositiveSmallIntegerField(default=4, db_default=4)
     deadline = models.DateTimeField()
+    is_call = models.BooleanField(default=False, db_default=False)  # Somebody is being called to it by push.
     excused = models.BooleanField(default=False)  # The site was down during it, so missing it is nobody's fault.
 
     def __str__(self) -> str:
         return f"Ready check {self.pk}"
+
+    @property
+    def length(self) -> timedelta:
+        return timing.CALLED_CHECK if self.is_call else timing.READY_CHECK
 
 
 class Ticket(models.Model):
@@ -50,6 +55,8 @@ class Ticket(models.Model):
     invited = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
     # The wait that a pair had, while one who missed a ready check is invited again.
     kept = models.DurationField(default=timedelta(0), db_default=timedelta(0))
+    call_until = models.DateTimeField(null=True, blank=True)  # Until then it needs no open page.
+    any_rating = models.BooleanField(default=False, db_default=False)  # It took up a wish in the lobby.
     ready_check = models.ForeignKey(ReadyCheck, models.SET_NULL, null=True, blank=True, related_name="tickets")
 
     def __str__(self) -> str:
@@ -58,7 +65,15 @@ class Ticket(models.Model):
     @property
     def games(self) -> list[str]:
         """What it is searching for, as keys of `GAMES`."""
-        return [self.rule_set] * self.for_four + [DUELS[self.rule_set].game] * self.for_duel
+        return self.games_of(self.rule_set, self.for_four, self.for_duel)
+
+    @staticmethod
+    def games_of(rule_set: str, for_four: bool, for_duel: bool) -> list[str]:
+        return [rule_set] * for_four + [DUELS[rule_set].game] * for_duel
+
+    @property
+    def is_on_call(self) -> bool:
+        return self.call_until is not None and self.call_until > timezone.now()
 
 
 class Contender(models.Model):

@@ -7,7 +7,6 @@ from django.db.models import F, Q
 from accounts.models import User
 from leaderboard import elo, timing
 
-LISTED_FROM = 20
 TROPHY_PLACES = 10
 
 
@@ -34,6 +33,7 @@ class Rating(models.Model):
     partner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     value = models.IntegerField(default=elo.START)
     games = models.PositiveIntegerField(default=0)
+    opponents = models.PositiveIntegerField(default=0, db_default=0)  # Different people, in those games.
     peak = models.IntegerField(null=True, blank=True)  # A provisional rating sets none.
 
     objects = RatingQuerySet.as_manager()
@@ -77,7 +77,8 @@ class Standing(models.Model):
     games = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
     played_at = models.DateTimeField()
-    listed_until = models.DateTimeField(null=True, blank=True)
+    listed_until = models.DateTimeField(null=True, blank=True)  # With a place. The others come below, with none.
+    hidden = models.BooleanField(default=False, db_default=False)  # Banned or deleted, and so on no ladder.
     place = models.PositiveIntegerField(null=True, blank=True)  # In the final table.
 
     class Meta:
@@ -92,6 +93,7 @@ class Standing(models.Model):
                 condition=Q(listed_until__isnull=False),
                 name="ladder_by_country",
             ),
+            models.Index(fields=["season", "rule_set", "kind", "hidden", "-value", "id"], name="whole_ladder"),
         ]
         constraints = [models.UniqueConstraint(fields=["rating", "season"], name="one_standing_a_season")]
 
@@ -104,11 +106,16 @@ class Standing(models.Model):
 
     @property
     def games_to_go(self) -> int:
-        return max(0, LISTED_FROM - self.games)
+        return max(0, elo.PLACED_GAMES - self.games)
+
+    @property
+    def opponents_to_go(self) -> int:
+        return max(0, elo.PLACED_OPPONENTS - self.rating.opponents)
 
     def list_as(self, country: str, *, hidden: bool) -> None:
-        self.country = country
-        self.listed_until = None if hidden or self.games_to_go else self.played_at + timing.IDLE_AFTER
+        self.country, self.hidden = country, hidden
+        is_placed = elo.is_placed(self.games, self.rating.opponents) and not hidden
+        self.listed_until = self.played_at + timing.IDLE_AFTER if is_placed else None
 
 
 class Season(models.Model):

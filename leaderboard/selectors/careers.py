@@ -28,22 +28,25 @@ class Career(NamedTuple):
 
 
 class Honours(NamedTuple):
-    careers: list[Career]
+    career: Career | None  # In the game that they have played most.
+    others: list[Standing]
     pairs: list[Standing]
     trophies: list[Standing]
 
 
 def honours(user: User) -> Honours:
-    """One query, and two for each rule set that they have played."""
+    """Three queries at most."""
     wanted = Q(season=quarters.ALL_TIME, games__gt=0) | Q(place__lte=TROPHY_PLACES)
     standings = Standing.objects.filter(wanted, rating__in=Rating.objects.of(user.pk))
     found = list(standings.select_related("rating__user", "rating__partner"))
     running = [standing for standing in found if standing.season == quarters.ALL_TIME]
-    alone = {standing.rule_set: standing for standing in running if standing.kind == Rating.Kind.PLAYER}
+    running.sort(key=lambda standing: (standing.games, standing.played_at), reverse=True)
+    alone = [standing for standing in running if standing.kind == Rating.Kind.PLAYER]
     pairs = [standing for standing in running if standing.kind == Rating.Kind.PAIR]
     return Honours(
-        [_career(alone[rule_set]) for rule_set in GAMES if rule_set in alone],
-        sorted(pairs, key=lambda pair: -pair.games)[:BEST_PAIRS],
+        _career(alone[0]) if alone else None,
+        alone[1:],
+        pairs[:BEST_PAIRS],
         sorted((standing for standing in found if standing.place), key=lambda won: (-won.season, won.place)),
     )
 

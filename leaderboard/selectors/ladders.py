@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.core.cache import cache
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from leaderboard import quarters
@@ -13,6 +14,7 @@ from leaderboard.models import Rating, Standing
 
 PAGE = 25
 NEIGHBOURS = 5
+MANY_STANDINGS, KEPT_SECONDS = 2000, 300  # So many are not counted afresh for every visitor.
 
 
 class Key(NamedTuple):
@@ -54,9 +56,20 @@ class Ladder:
         return min(now, quarters.end(self.season)) if self.season else now
 
     def listed(self) -> QuerySet[Standing]:
-        found = Standing.objects.filter(
-            season=self.season, rule_set=self.rule_set, kind=self.kind, listed_until__gt=self.moment
-        )
+        """Those with a place."""
+        return self._standings().filter(listed_until__gt=self.moment)
+
+    def everybody(self) -> QuerySet[Standing]:
+        # Django writes `hidden=False` as a bare column, for which SQLite would use no index.
+        return self._standings().filter(hidden__in=[False], games__gt=0)
+
+    def unplaced(self, *, after: Key | None = None) -> tuple[list[Standing], Key | None]:
+        """A page of those who have played and have no place, and the key of the next."""
+        found = _below(self.everybody().exclude(listed_until__gt=self.moment), after, 2 * PAGE + 1)
+        return found[: 2 * PAGE], Key.of(found[-2]) if len(found) > 2 * PAGE else None
+
+    def _standings(self) -> QuerySet[Standing]:
+        found = Standing.objects.filter(season=self.season, rule_set=self.rule_set, kind=self.kind)
         if self.among is not None:
             # Fetched first: given the choice, SQLite walks the whole ladder to save sorting a few friends.
             theirs = Rating.objects.filter(Q(user__in=self.among) | Q(partner__in=self.among))
@@ -89,6 +102,18 @@ class Ladder:
 
     def place_of(self, standing: Standing) -> int:
         return self.listed().filter(value__gt=standing.value).count() + 1
+
+
+def in_play(seasons: Collection[int]) -> list[Ladder]:
+    """The ladders of these seasons that have somebody on them, those with most play first."""
+    key = "ladders-in-play:" + ",".join(map(str, sorted(seasons)))
+    if (rows := cache.get(key)) is None:
+        standings = Standing.objects.filter(season__in=seasons, hidden=False, games__gt=0)
+        totals = standings.values_list("rule_set", "kind", "season").annotate(play=Sum("games"), size=Count("pk"))
+        rows = list(totals.order_by("-play", "-season", "-kind", "rule_set"))
+        if sum(row[-1] for row in rows) > MANY_STANDINGS:
+            cache.set(key, rows, KEPT_SECONDS)
+    return [Ladder(*row[:3]) for row in rows]
 
 
 def places(values: Sequence[int], *, higher: int = 0, tied: int = 0) -> Iterator[int]:

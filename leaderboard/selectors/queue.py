@@ -35,7 +35,8 @@ def contender_of(user_id: int) -> Contender | None:
 
 def searching() -> QuerySet[Contender]:
     heard = timezone.now() - timing.SILENCE
-    return Contender.objects.filter(ticket__isnull=False, ticket__invited=None, connected=True, seen_at__gt=heard)
+    within_reach = Q(connected=True, seen_at__gt=heard) | Q(ticket__call_until__gt=timezone.now())
+    return Contender.objects.filter(within_reach, ticket__isnull=False, ticket__invited=None)
 
 
 def searching_counts() -> dict[str, int]:
@@ -43,7 +44,7 @@ def searching_counts() -> dict[str, int]:
     counts: Counter[str] = Counter()
     searches = searching().values_list("ticket__rule_set", "ticket__for_four", "ticket__for_duel").annotate(Count("pk"))
     for rule_set, for_four, for_duel, count in searches:
-        counts.update(dict.fromkeys(Ticket(rule_set=rule_set, for_four=for_four, for_duel=for_duel).games, count))
+        counts.update(dict.fromkeys(Ticket.games_of(rule_set, for_four, for_duel), count))
     return dict(counts)
 
 
@@ -127,9 +128,10 @@ def _ticket_state(contender: Contender, ticket: Ticket) -> dict[str, Any]:
         found["check"] = {
             "id": check.pk,
             "left": max(0, (check.deadline - now).total_seconds()),
-            "total": timing.READY_CHECK.total_seconds(),
+            "total": check.length.total_seconds(),
             "players": check.players,
             "ready": Contender.objects.filter(ticket__ready_check=check, accepted=True).count(),
             "accepted": contender.accepted,
+            "call": check.is_call,
         }
     return found

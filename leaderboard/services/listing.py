@@ -17,16 +17,20 @@ def save_listed(rating: Rating, standings: Iterable[Standing]) -> None:
     countries = {member.country for member in members}
     country = countries.pop() if len(countries) == 1 else ""
     for standing in standings:
+        standing.rating = rating
         standing.list_as(country, hidden=hidden)
         standing.save()
 
 
+def running(rating: Rating) -> Iterable[Standing]:
+    """Final tables stay as they are."""
+    return rating.standings.filter(season__in=[quarters.ALL_TIME, quarters.of(timezone.now())])
+
+
 @transaction.atomic
 def refresh(user_id: int) -> None:
-    """Final tables stay as they are."""
-    running = [quarters.ALL_TIME, quarters.of(timezone.now())]
     for rating in Rating.objects.of(user_id).lock():
-        save_listed(rating, rating.standings.filter(season__in=running))
+        save_listed(rating, running(rating))
 
 
 @transaction.atomic

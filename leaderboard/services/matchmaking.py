@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from games.engine import DUELS, RULE_SETS
+from games.engine import RULE_SETS
 from games.models import Sweep
 from games.services import outages
 from leaderboard import pairing, timing
@@ -30,25 +30,17 @@ def run_pass() -> None:
         if outages.was_up_at(check.deadline):
             queueing.expire_ready_check(check)
     _clear_away(now)
-    tables = _tables(_parties(now))
+    tables = pairing.tables_of(_parties(now))
     tables.sort(key=lambda table: -max(party.waited for party in table.parties))
     for table in tables[:MOST_TABLES]:
         queueing.start_ready_check(table)
     Matchmaker.objects.update(ran_at=timezone.now())
 
 
-def _tables(parties: dict[str, list[pairing.Party]]) -> list[pairing.Table]:
-    """Games of four come first, since four are harder to find."""
-    tables = [table for name in RULE_SETS for table in pairing.pair_up(parties.get(name, []))]
-    seated = {party.id for table in tables for party in table.parties}
-    for rules in DUELS.values():
-        tables += pairing.pair_duels([party for party in parties.get(rules.game, []) if party.id not in seated])
-    return tables
-
-
 def _forgive(now: datetime) -> None:
     """The site was down. Every check begins again, and every page has time to come back."""
-    ReadyCheck.objects.filter(excused=False).update(excused=True, deadline=now + timing.READY_CHECK)
+    for check in ReadyCheck.objects.filter(excused=False):
+        ReadyCheck.objects.filter(pk=check.pk).update(excused=True, deadline=now + check.length)
     silent = now - timing.SILENCE
     Contender.objects.filter(Q(connected=False) | Q(seen_at__lt=silent), match=None).update(
         connected=True, seen_at=silent
@@ -59,7 +51,8 @@ def _clear_away(now: datetime) -> None:
     closed = Q(connected=False, seen_at__lt=now - timing.PAGE_GRACE)
     gone = Contender.objects.filter(closed | Q(seen_at__lt=now - timing.SERVER_GRACE), match=None)
     # An invitation needs no page: on a phone, its sender leaves the browser to tell the friend.
-    leavers = dict(gone.filter(ticket__ready_check=None, ticket__invited=None).values_list("pk", "ticket"))
+    gone = gone.filter(ticket__ready_check=None, ticket__invited=None).exclude(ticket__call_until__gt=now)
+    leavers = dict(gone.values_list("pk", "ticket"))
     for ticket in Ticket.objects.filter(pk__in=leavers.values()):
         queueing.cancel_ticket(ticket, "partner_left", knowing=leavers)
     for ticket in Ticket.objects.filter(invited__isnull=False, since__lt=now - timing.INVITATION_LASTS):
@@ -67,7 +60,7 @@ def _clear_away(now: datetime) -> None:
 
 
 def _parties(now: datetime) -> dict[str, list[pairing.Party]]:
-    """By game, the tickets whose holders all have a page open."""
+    """By game, the tickets whose holders all have a page open, or have asked to be called."""
     waiting = Contender.objects.filter(ticket__isnull=False, ticket__invited=None, ticket__ready_check=None)
     contenders = list(waiting.select_related("ticket"))
     if len(contenders) < 2:
@@ -78,11 +71,13 @@ def _parties(now: datetime) -> dict[str, list[pairing.Party]]:
     for ticket, held_by in holders.items():
         assert ticket
         team = tuple(seeker[contender.pk] for contender in held_by)
+        is_here = all(contender.is_present for contender in held_by)
         if team[0].id in team[-1].blocked or team[-1].id in team[0].blocked:
             queueing.cancel_ticket(ticket, "partner_left")
-        elif all(contender.is_present for contender in held_by):
+        elif is_here or ticket.is_on_call:
             in_a_duel = (team[0]._replace(rating=held_by[0].duel_rating),)
             for game in ticket.games:
                 waited = (now - ticket.since).total_seconds()
-                parties[game].append(pairing.Party(ticket.pk, team if game in RULE_SETS else in_a_duel, waited))
+                side = team if game in RULE_SETS else in_a_duel
+                parties[game].append(pairing.Party(ticket.pk, side, waited, ticket.any_rating, not is_here))
     return parties

@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -19,7 +20,9 @@ from accounts.selectors.friends import are_friends, takes_invitations
 from accounts.selectors.sanctions import lockout
 from accounts.services.notifications import notify, withdraw
 from accounts.sockets.publishing import publish_on_commit
-from games.engine import DUELS
+from games.engine import DUELS, RuleSet
+from games.models import Match
+from games.services import presence
 from leaderboard import notices, pairing, timing
 from leaderboard.models import Conduct, Contender, Matchmaker, ReadyCheck, Ticket
 from leaderboard.selectors import admission
@@ -50,6 +53,25 @@ def join(user: User, rule_set: str, *, address: str = "", players: Collection[in
     ticket.since = min(search_counts_from(user.pk, game) for game in ticket.games)
     ticket.save()
     return _enter(user, ticket, address)
+
+
+@transaction.atomic
+def take_up(user: User, rules: RuleSet, *, address: str = "") -> None:
+    """Search for a game that the lobby showed, whatever the ratings of those who wait for it."""
+    Matchmaker.objects.lock()
+    ticket = _make_way(user)
+    if not (ticket and rules.game in ticket.games and not ticket.invited_id):
+        ticket = join(user, rules.name, address=address, players=[rules.players])
+    Ticket.objects.filter(pk=ticket.pk).update(any_rating=True)
+
+
+@transaction.atomic
+def call_me(user: User, *, wanted: bool) -> None:
+    """Let the search go on with no page open, or stop that."""
+    Matchmaker.objects.lock()
+    until = timezone.now() + timing.CALL_LASTS if wanted else None
+    if not Ticket.objects.filter(contenders__user=user, invited=None).update(call_until=until):
+        raise Refusal(_("Your search has ended. Start another."))
 
 
 @transaction.atomic
@@ -116,7 +138,7 @@ def leave(user_id: int) -> None:
     Matchmaker.objects.lock()
     contender = contender_of(user_id)
     if contender and contender.ticket:
-        if contender.ticket.ready_check_id and contender.asked:
+        if contender.asked and _may_be_marked(contender.ticket, contender.ticket.ready_check):
             conduct.mark(contender.user, Conduct.Offence.DODGED)
         cancel_ticket(contender.ticket, "partner_left", knowing=[user_id])
 
@@ -130,11 +152,28 @@ def drop(user: User) -> None:
     decline_invitations([user.pk])
 
 
+def make_way_for(match: Match) -> None:
+    """It is about to be dealt. Nobody searches from a rated game, or is called away from a game with people."""
+    searching = Contender.objects.filter(user__in=[player.user_id for player in match.humans], match=None)
+    for contender in searching.select_related("user", "ticket"):
+        if match.rated or (contender.ticket and contender.ticket.is_on_call):
+            drop(contender.user)
+    for player in match.humans if match.rated else ():
+        if player.user_id:
+            presence.put_aside(player.user_id)
+
+
+def _may_be_marked(ticket: Ticket | None, check: ReadyCheck | None) -> bool:
+    """Never one who asked to be called, nor those who are kept waiting for them."""
+    return bool(ticket and check and not (check.is_call or ticket.is_on_call))
+
+
 def _make_way(user: User) -> Ticket | None:
     """Refuse whoever cannot start a search, and give the ticket that they already hold."""
     admission.check(user)
     contender = contender_of(user.pk)
-    if contender and contender.match_id:
+    in_play = user.seats.filter(match__rated=True, match__ended_at=None, abandoned="").exclude(match__status=Match.Status.WAITING)
+    if (contender and contender.match_id) or in_play.exists():
         raise Refusal(_("Your ranked match is still being played. You can queue again when it ends."))
     if contender and contender.ticket and contender.ticket.ready_check_id:
         raise Refusal(_("A match has been found for you. Answer that first."))
@@ -208,6 +247,12 @@ def call_off(check_id: int) -> None:
     contenders = Contender.objects.filter(ticket__ready_check=check_id)
     announce(contenders.values_list("pk", flat=True))
     contenders.update(seat=None, asked=False, accepted=False)
+    _close(check_id)
+
+
+def _close(check_id: int) -> None:
+    if ReadyCheck.objects.filter(pk=check_id, is_call=True).exists():
+        withdraw(notices.CALLED, str(check_id))
     ReadyCheck.objects.filter(pk=check_id).delete()
 
 
@@ -226,7 +271,12 @@ def depart(user_id: int) -> None:
 
 
 def start_ready_check(table: pairing.Table) -> None:
-    check = ReadyCheck.objects.create(players=len(table.seats), deadline=timezone.now() + timing.READY_CHECK)
+    away = [seeker.id for party in table.parties if party.is_away for seeker in party.seekers]
+    check = ReadyCheck(players=len(table.seats), is_call=bool(away))
+    check.deadline = timezone.now() + check.length
+    check.save()
+    for user in User.objects.filter(pk__in=away) if away else ():
+        notify(user, notices.CALLED, subject=str(check.pk), lasts=check.length)
     Ticket.objects.filter(pk__in=[party.id for party in table.parties]).update(ready_check=check)
     for seat, seeker in enumerate(table.seats):
         Contender.objects.filter(pk=seeker.id).update(seat=seat, asked=False, accepted=False)
@@ -239,12 +289,16 @@ def accept_ready_check(user_id: int, check_id: int) -> None:
     Matchmaker.objects.lock()
     if not Contender.objects.filter(pk=user_id, ticket__ready_check=check_id).update(accepted=True, asked=True):
         return
+    # A call is long, and one who has accepted and put the phone away would not come to the table. They are asked again.
+    gone = Q(connected=False) | Q(seen_at__lt=timezone.now() - timing.SILENCE)
+    called = Contender.objects.filter(ticket__ready_check=check_id, ticket__ready_check__is_call=True)
+    called.filter(gone).exclude(pk=user_id).update(accepted=False)
     contenders = _contenders(check_id)
     if not all(contender.accepted for contender in contenders):
         announce(contender.pk for contender in contenders)
     elif len(contenders) == ReadyCheck.objects.get(pk=check_id).players and _are_still_willing(contenders):
         _start(contenders)
-        ReadyCheck.objects.filter(pk=check_id).delete()
+        _close(check_id)
     else:
         call_off(check_id)
 
@@ -253,17 +307,17 @@ def expire_ready_check(check: ReadyCheck) -> None:
     """Missing it earns a mark only if the question was sent, and the site could still hear somebody at that table."""
     contenders = _contenders(check.pk)
     call_off(check.pk)
-    if check.excused or not any(contender.is_present for contender in contenders):
+    if check.excused or not (check.is_call or any(contender.is_present for contender in contenders)):
         return
     late = [contender for contender in contenders if not contender.accepted]
-    for contender in late:
-        if contender.asked:
-            conduct.mark(contender.user, Conduct.Offence.DODGED)
+    marked = [contender for contender in late if contender.asked and _may_be_marked(contender.ticket, check)]
+    for contender in marked:
+        conduct.mark(contender.user, Conduct.Offence.DODGED)
     for ticket in Ticket.objects.filter(pk__in={contender.ticket_id for contender in late}):
         ready = [contender.user for contender in contenders if contender.ticket_id == ticket.pk and contender.accepted]
         missing = next(contender.user for contender in late if contender.ticket_id == ticket.pk)
         if not ready:
-            cancel_ticket(ticket, "unready", knowing=[contender.pk for contender in late if contender.asked])
+            cancel_ticket(ticket, "unready", knowing=[contender.pk for contender in marked])
         elif admission.is_admitted(missing):
             invite_again(ticket, ready=ready[0], missing=missing)
         else:

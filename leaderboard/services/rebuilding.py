@@ -10,6 +10,7 @@ from django.db.models import Model
 from leaderboard import elo
 from leaderboard.models import Rating, RatingChange
 from leaderboard.replay import replay
+from leaderboard.selectors import opponents
 from leaderboard.services import listing
 from leaderboard.services.results import new_standing
 
@@ -30,6 +31,7 @@ def rebuild(rating_id: int, *, save: bool = True) -> list[Difference]:
     )
     career = replay(rating_id, sorted({*entries, *corrections}, key=lambda line: line.pk))
     differences = _correct(rating, "", value=career.value, games=career.games, peak=career.peak)
+    differences += _correct(rating, "", opponents=opponents.ever_met(rating_id))
     standings = {standing.season: standing for standing in rating.standings.all()}
     changed = []
     for season, figures in career.seasons.items():
@@ -42,6 +44,7 @@ def rebuild(rating_id: int, *, save: bool = True) -> list[Difference]:
         rating.save()
         rating.standings.filter(season__in=standings).delete()
         listing.save_listed(rating, changed)
+        listing.save_listed(rating, listing.running(rating))  # Their places hang on the rating's opponents too.
     return differences + list(_broken_sums(entries))
 
 

@@ -4,8 +4,10 @@ from datetime import datetime
 
 from games import engine
 from games.models import Match, Player
+from games.selectors.schedule import By
 from leaderboard import elo, quarters, timing
 from leaderboard.models import Conduct, Contender, Rating, RatingChange, Stake, Standing
+from leaderboard.selectors import opponents
 from leaderboard.services import conduct, listing
 
 MOST_RELIEFS = 3  # In `timing.RELIEF_PERIOD`.
@@ -20,18 +22,34 @@ def settle(match: Match) -> None:
 
 def _rate(match: Match) -> None:
     assert match.ended_at
-    stakes = {stake.rating_id: stake for stake in match.stakes.exclude(win=0)}  # Or it is no rated game.
-    for rating in Rating.objects.filter(pk__in=stakes).lock():
+    stakes = {stake.rating_id: stake for stake in match.stakes.exclude(loss=0)}  # Or it is no rated game.
+    ratings, is_unearned = Rating.objects.filter(pk__in=stakes).lock(), _was_given_up_at_once(match)
+    players = {rating.pk: stakes[rating.pk].seat for rating in ratings if rating.kind == Rating.Kind.PLAYER}
+    for rating in ratings:
         stake = stakes[rating.pk]
         change, note = _outcome(match, stake, rating, match.ended_at)
-        _record(
-            rating,
-            RatingChange(match=match, kind=RatingChange.Kind.RESULT, note=note, change=change, at=match.ended_at),
-        )
-        if rating.kind == Rating.Kind.PLAYER:
+        if is_unearned and not note and match.winner == engine.team_of(stake.seat):
+            shown = {"change": 0, "unearned": True}  # With no line, it is no game towards a place either.
+        else:
+            rivals = [pk for pk, seat in players.items() if engine.team_of(seat) != engine.team_of(stake.seat)]
+            rating.opponents += len(rivals) - opponents.ever_met(rating.pk, among=rivals)
+            line = RatingChange(match=match, kind=RatingChange.Kind.RESULT, note=note, change=change, at=match.ended_at)
+            _record(rating, line)
+            shown = {"change": change}
+        if rating.pk in players:
             player = match.seats[stake.seat]  # The result is announced from this very instance.
-            player.rating = (player.rating or {}) | {"change": change}
+            player.rating = (player.rating or {}) | shown
             player.save(update_fields=["rating"])
+
+
+def _was_given_up_at_once(match: Match) -> bool:
+    """In its first deal. A forfeit takes minutes, so whoever walked out is judged by their last move."""
+    left = {player.seat for player in match.humans if player.abandoned and engine.team_of(player.seat) != match.winner}
+    if not (left or match.resigned):
+        return False
+    facts = match.record.facts
+    deals = [index for index, fact in enumerate(facts) if fact["type"] == "deal"]
+    return len(deals) < 2 or not left <= {fact["seat"] for fact in facts[deals[1] :] if fact.get("by") == By.PLAYER}
 
 
 def _outcome(match: Match, stake: Stake, rating: Rating, now: datetime) -> tuple[int, str]:
@@ -59,7 +77,7 @@ def _record(rating: Rating, entry: RatingChange) -> None:
     rating.games += 1
     if not rating.is_provisional:
         rating.peak = rating.value if rating.peak is None else max(rating.peak, rating.value)
-    rating.save(update_fields=["value", "games", "peak"])
+    rating.save(update_fields=["value", "games", "opponents", "peak"])
     entry.rating, entry.after = rating, rating.value
     entry.save()
 
@@ -84,6 +102,6 @@ def _judge_conduct(match: Match) -> None:
                 conduct.mark(player.user, Conduct.Offence.NO_SHOW)
         elif player.user and player.abandoned and match.winner is not None:
             conduct.mark(player.user, Conduct.Offence.ABANDONED)
-    # A duel can be resigned in seconds, which must not work off a mark.
-    if match.winner is not None and not (match.rules.duel and match.resigned):
+    # A game can be resigned in seconds, which must not work off a mark.
+    if match.winner is not None and not (match.resigned and (match.rules.duel or _was_given_up_at_once(match))):
         conduct.credit([player.user_id for player in match.humans if player.user_id and not player.abandoned])

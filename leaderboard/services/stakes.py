@@ -1,4 +1,4 @@
-"""Seating a ranked match, with what it can win or lose for everybody."""
+"""What a rated match can win or lose for everybody, which is fixed before the deal."""
 
 from collections.abc import Collection, Sequence
 
@@ -10,7 +10,7 @@ from games.models import Match, Player
 from games.services import seating
 from leaderboard import elo
 from leaderboard.models import Rating, Stake
-from leaderboard.selectors.careers import recent_duels
+from leaderboard.selectors.opponents import meetings
 
 
 @transaction.atomic
@@ -40,24 +40,28 @@ def fix(match: Match) -> None:
 
 def work_out(users: Sequence[User], rule_set: str, pairs: Collection[engine.Team]) -> list[Stake]:
     """The players' stakes and then the pairs', not yet saved."""
-    ratings = [_rating(rule_set, user) for user in users]
-    skills = [rating.skill for rating in ratings]
-    stakes = [
-        Stake(rating=ratings[seat], seat=seat, win=win, loss=loss, chose_partner=engine.team_of(seat) in pairs)
-        for seat, (win, loss) in enumerate(elo.table_odds(skills))
-    ]
-    if len(users) == 2:
-        repeats = recent_duels(*users).count()
-        for stake in stakes:
-            whole = elo.Odds(stake.win, stake.loss)
-            stake.win, stake.loss = less = elo.damped(whole, repeats)
-            stake.damped = less != whole
-    # A pair is measured against the other pair's rating or, if there is none, its two opponents' mean.
     together = {team: _rating(rule_set, *users[team::2]) for team in pairs}
+    return _stakes([_rating(rule_set, user) for user in users], together)
+
+
+def foresee(users: Sequence[User | None], rule_set: str) -> list[dict[str, int]]:
+    """By seat, as `shown`, with nothing stored. An empty seat is taken for a newcomer."""
+    found = Rating.objects.filter(kind=Rating.Kind.PLAYER, rule_set=rule_set, user__in=[user for user in users if user])
+    known = {rating.user_id: rating for rating in found}
+    return [shown(stake) for stake in _stakes([(user and known.get(user.pk)) or Rating() for user in users], {})]
+
+
+def _stakes(ratings: Sequence[Rating], together: dict[engine.Team, Rating]) -> list[Stake]:
+    skills = [rating.skill for rating in ratings]
+    # A pair is measured against the other pair's rating or, if there is none, its two opponents' mean.
     strength = dict(enumerate(elo.team_ratings(skills))) | {team: pair.value for team, pair in together.items()}
-    for team, pair in together.items():
-        win, loss = elo.odds(pair.games, pair.value, strength[1 - team])
-        stakes.append(Stake(rating=pair, seat=team, win=win, loss=loss, chose_partner=True))
+    whole = list(zip(ratings, range(len(ratings)), elo.table_odds(skills), strict=True))
+    whole += [(pair, team, elo.odds(pair.games, pair.value, strength[1 - team])) for team, pair in together.items()]
+    met, stakes = meetings([rating.pk for rating in (*ratings, *together.values()) if rating.pk]), []
+    for rating, seat, odds in whole:
+        team = engine.team_of(seat)
+        less = elo.damped(odds, [met[rating.pk, opponent.pk] for opponent in ratings[1 - team :: 2]])
+        stakes.append(Stake(rating=rating, seat=seat, chose_partner=team in together, damped=less != odds, **less._asdict()))
     return stakes
 
 

@@ -5,10 +5,14 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from accounts.access import is_registered
 from accounts.models import User
+from games.models import Match
+from games.services import rematches
 from games.wording import GAME_NAMES
 from leaderboard import chart, tiers, wording
 from leaderboard.selectors import careers
+from leaderboard.services import stakes
 
 register = template.Library()
 
@@ -34,6 +38,27 @@ def tier_badge(tier: tiers.Tier, *, named: bool = True) -> SafeString:
     name = tier.name if named else ""
     source = static(f"leaderboard/tiers/{tier.key}.svg")
     return format_html('<img class="tier" src="{}" alt="{}" title="{}" width="32" height="32">', source, name, name)
+
+
+@register.simple_tag
+def stakes_at(match: Match, viewer: User) -> dict[str, Any]:
+    """For a waiting room: each sitter's rating, and what the viewer has at stake in their seat or the first free one."""
+    may_sit = not match.rated or is_registered(viewer)
+    if not (match.rated and match.is_waiting):
+        return {"may_sit": may_sit}
+    users = [match.seats[seat].user if seat in match.seats else None for seat in match.rules.seats]
+    if may_sit and viewer not in users and None in users:
+        users[users.index(None)] = viewer
+    shown = stakes.foresee(users, match.rules.game)
+    return {
+        "may_sit": may_sit,
+        "seats": [(seat, shown[seat]) for seat in match.seats],
+        "own": shown[users.index(viewer)] if viewer in users else None,
+        "is_exact": None not in users,
+    }
+
+
+register.filter("may_be_rated_again", rematches.may_be_rated)
 
 
 @register.inclusion_tag("leaderboard/profile.html")

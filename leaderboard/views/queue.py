@@ -121,6 +121,12 @@ def leave(request: UserRequest) -> HttpResponse:
 
 
 @_button
+def call_me(request: UserRequest) -> HttpResponse:
+    queueing.call_me(request.user, wanted=request.POST.get("call") != "off")
+    return redirect("ranked")
+
+
+@_button
 def play_bots_meanwhile(request: UserRequest) -> HttpResponse:
     """The game that they broke off to look at the queue, if there is one."""
     contender = queue.contender_of(request.user.pk)

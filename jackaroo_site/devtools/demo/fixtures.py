@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from accounts.models import User
 from games.engine import CLASSIC, GAMES
-from leaderboard import quarters
-from leaderboard.models.rating import LISTED_FROM
+from leaderboard import elo, quarters
 
 SPAN = timedelta(days=21)
 
@@ -39,7 +38,7 @@ def draw_up(players: Sequence[User], now: datetime, chance: random.Random) -> li
 def _tables(players: Sequence[User], chance: random.Random) -> Iterator[tuple[list[User], tuple[int, ...]]]:
     """Enough rounds as fixed pairs to list them, and one in seven with partners by lot."""
     pairs = list(zip(players[0::2], players[1::2], strict=True))
-    for number in range(LISTED_FROM):
+    for number in range(elo.PLACED_GAMES):
         drawn = chance.sample(pairs, len(pairs))
         for ours, theirs in zip(drawn[0::2], drawn[1::2], strict=True):
             yield [ours[0], theirs[0], ours[1], theirs[1]], (0, 1)
@@ -49,6 +48,6 @@ def _tables(players: Sequence[User], chance: random.Random) -> Iterator[tuple[li
 
 
 def _duels(players: Sequence[User], chance: random.Random) -> Iterator[tuple[list[User], tuple[int, ...]]]:
-    for _ in range(LISTED_FROM):
+    for _ in range(elo.PLACED_GAMES):
         drawn = chance.sample(players, len(players))
         yield from ((drawn[first : first + 2], ()) for first in range(0, len(drawn), 2))

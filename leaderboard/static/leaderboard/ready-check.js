@@ -5,7 +5,7 @@ import { find, write } from "../site/dom.js";
 import { t } from "../site/i18n.js";
 import { soundIsOn } from "../site/preferences.js";
 
-/** @typedef {{id: number, left: number, total: number, ready: number, players: number, accepted: boolean}} Check */
+/** @typedef {{id: number, left: number, total: number, ready: number, players: number, accepted: boolean, call: boolean}} Check */
 
 const CHIME = [523, 659, 784, 1047];
 const STRAY_TAP_MS = 800; // A finger that was on its way to a card must not turn the match down.
@@ -82,6 +82,8 @@ function draw() {
   answers.hidden = accepted;
   answers.setAttribute("aria-busy", String(isPending()));
   find("#ready-waiting").hidden = !accepted;
+  find("#ready-call").hidden = !check.call;
+  find("#ready-warning").hidden = check.call;
   write(find("#ready-note"), noteWords());
   if (!dialog.open) dialog.showModal();
 }

@@ -1,0 +1,1 @@
+"""The lobby: who wants a game, whichever way they asked for it."""

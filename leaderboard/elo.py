@@ -9,7 +9,7 @@ START = 1500
 PROVISIONAL_GAMES = 10
 SETTLED_GAMES = 30
 PLACED_GAMES, PLACED_OPPONENTS = 10, 5  # What a place on a ladder needs.
-# Against one opponent, in `timing.REPEAT_PERIOD`: the games at whole stakes, and the most that can be won or lost in all.
+# Against one opponent, in `timing.REPEAT_PERIOD`: the games at whole stakes, and the most to be won or lost in all.
 WHOLE_GAMES, ALLOWANCE = 3, 32
 
 

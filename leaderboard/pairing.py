@@ -140,7 +140,7 @@ def _splits(group: tuple[Party, ...]) -> Iterator[tuple[Team, Team]]:
 
 
 def _may_meet(one: Party, other: Party) -> bool:
-    """Each must be within the other's window. One who takes up a wish has none, and meets whoever's is at its widest."""
+    """Each must be within the other's window. One who takes up a wish has none, and fits any at its widest."""
     gap = abs(one.rating - other.rating)
     if one.any_rating or other.any_rating:
         in_reach = all(each.any_rating or window(each.waited) >= min(gap, WIDEST_WINDOW) for each in (one, other))

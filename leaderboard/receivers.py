@@ -69,7 +69,13 @@ def export(user: User, **kwargs: Any) -> dict[str, Any]:
     return {
         "ratings": [_exported(rating, user) for rating in ratings],
         "ranked_conduct": marks.first(),
-        "ranked_queue": ticket and {"rule_set": ticket.rule_set, "games": ticket.games, "since": ticket.since, "call_until": ticket.call_until},
+        "ranked_queue": ticket
+        and {
+            "rule_set": ticket.rule_set,
+            "games": ticket.games,
+            "since": ticket.since,
+            "call_until": ticket.call_until,
+        },
     }
 
 

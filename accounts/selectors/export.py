@@ -59,7 +59,11 @@ def friends_data(user: User) -> dict[str, Any]:
         "blocked": Relationship.BLOCKED,
     }
     lists = {name: [other.name for other in others if known[other.pk] == kind] for name, kind in headings.items()}
-    choices: dict[str, object] = {"invited_by": reach.invited_by, "seen_online_by": reach.seen_by, "link_token": reach.link_token}
+    choices: dict[str, object] = {
+        "invited_by": reach.invited_by,
+        "seen_online_by": reach.seen_by,
+        "link_token": reach.link_token,
+    }
     choices["told_of_wishes"] = reach.hears_wishes
     notifications = [
         {"kind": note.kind, "at": note.created_at, "read_at": note.read_at, "text": as_text(text)}

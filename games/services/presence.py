@@ -81,7 +81,7 @@ def leave(match_id: int, user_id: int | None) -> None:
 
 @transaction.atomic
 def step_out(match_id: int, user_id: int | None) -> None:
-    """A player is off to sign up, or to another game. With nobody else kept waiting, the game stops until they are back."""
+    """A player is off to sign up, or to another game. With nobody else kept waiting, this one stops meanwhile."""
     match = Match.objects.lock(match_id)
     if match.is_playing and not match.policy.strict_attendance and match.humans == [match.player_for(user_id)]:
         hosting.pause(match, paused=True)
@@ -89,7 +89,7 @@ def step_out(match_id: int, user_id: int | None) -> None:
 
 
 def put_aside(user_id: int, *, but: int | None = None) -> None:
-    """A player has found people. Their games against bots stop until they are back, and they wait for no strangers."""
+    """A player has found people. Their games against bots stop until they are back, and Play now waits no more."""
     own = Match.objects.live().filter(players__user=user_id, kind__in=[Match.Kind.PUBLIC, Match.Kind.BOTS])
     for match in own.filter(paused_at=None, deserted_at=None).exclude(pk=but or 0):
         leave(match.pk, user_id) if match.is_waiting else step_out(match.pk, user_id)

@@ -114,7 +114,9 @@ def invite_or_meet(user: User, other: User, match_id: int) -> Match | None:
 
 
 @transaction.atomic
-def challenge(user: User, other: User, rules: RuleSet, turn_seconds: float, *, address: str, level: str, rated: bool = False) -> Match:
+def challenge(
+    user: User, other: User, rules: RuleSet, turn_seconds: float, *, address: str, level: str, rated: bool = False
+) -> Match:
     """Open a private duel, and ask `other` to it. If they cannot be asked, none is opened.
 
     Two who challenge each other meet in the room of whoever was first.

@@ -92,7 +92,9 @@ def challenge(request: UserRequest, user_id: int) -> HttpResponse:
     other, form = player(user_id), NewGameForm.for_a_duel(request)
     capacity.check()
     options = {"address": address_hash(request), "level": form.cleaned_data["level"]}
-    match = invitations.challenge(request.user, other, form.rule_set(), form.turn_seconds(), rated=request.POST.get("rated") == "on", **options)
+    match = invitations.challenge(
+        request.user, other, form.rule_set(), form.turn_seconds(), rated=request.POST.get("rated") == "on", **options
+    )
     return redirect(match)
 
 

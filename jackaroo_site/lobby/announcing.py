@@ -1,4 +1,4 @@
-"""Every two seconds: tell the open pages if the lobby has changed, and tell those who asked to hear of their friends."""
+"""Every two seconds: tell the open pages if the lobby has changed, and those who asked to hear of their friends."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -51,7 +51,9 @@ def announce() -> None:
 
 def _alert(wishes: Sequence[Wish]) -> None:
     """Once for each person's wish, and only while it stands. A club calls its members to its tables itself."""
-    standing = {f"{wish.key}:{each.id}": (wish, each) for wish in wishes for each in wish.people if wish.source != Source.CLUB}
+    standing = {
+        f"{wish.key}:{each.id}": (wish, each) for wish in wishes for each in wish.people if wish.source != Source.CLUB
+    }
     known: set[str] = cache.get("lobby-alerted", set())
     cache.set("lobby-alerted", set(standing), None)
     if gone := known - standing.keys():

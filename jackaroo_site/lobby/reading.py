@@ -129,7 +129,11 @@ def _people(ids: Collection[int], clubs: Collection[set[int]]) -> dict[int, Pers
 
 def seen_by(user: User) -> str:
     """A guest has no such setting, and nobody to hide from."""
-    return user.reach.seen_by if hasattr(user, "reach") else (Audience.EVERYONE if user.is_guest else Audience.FRIENDS).value
+    return (
+        user.reach.seen_by
+        if hasattr(user, "reach")
+        else (Audience.EVERYONE if user.is_guest else Audience.FRIENDS).value
+    )
 
 
 def _both_ways(pairs: Iterable[tuple[int, int]]) -> dict[int, set[int]]:

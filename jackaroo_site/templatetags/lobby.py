@@ -21,7 +21,11 @@ def lobby_offers(context: template.Context) -> dict[str, Any]:
         return {}
     is_seated = isinstance(match, Match) and bool(context.get("player")) and not match.ended_at
     is_waiting = is_seated and _wants_people(match)
-    return _shown(context, only_offers=True) if is_waiting or context.get("holds_place") or request.COOKIES.get("queuing") else {}
+    return (
+        _shown(context, only_offers=True)
+        if is_waiting or context.get("holds_place") or request.COOKIES.get("queuing")
+        else {}
+    )
 
 
 def _wants_people(match: Any) -> bool:
@@ -30,4 +34,9 @@ def _wants_people(match: Any) -> bool:
 
 def _shown(context: template.Context, *, only_offers: bool) -> dict[str, Any]:
     lines = views.lines_for(context["request"].user, only_offers=only_offers)
-    return {"is_on": True, "only_offers": only_offers, "html": views.as_html(lines), "csrf_token": context.get("csrf_token")}
+    return {
+        "is_on": True,
+        "only_offers": only_offers,
+        "html": views.as_html(lines),
+        "csrf_token": context.get("csrf_token"),
+    }

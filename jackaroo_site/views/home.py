@@ -13,8 +13,8 @@ from django.views.decorators.http import require_safe
 from accounts.models import Audience, User
 from accounts.selectors.blocks import estranged_ids
 from accounts.selectors.friends import friend_ids
-from games.models import Player
 from games.forms.new_game import NewGameForm
+from games.models import Player
 from games.selectors import tables
 from training.views import next_steps
 
@@ -33,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _live_tables(viewer_id: int | None) -> dict[str, Any]:
-    """None with somebody who hides from everybody or has a block with the viewer, and no name that is kept from them."""
+    """None at which somebody hides from all or has a block with the viewer, and no name that is kept from them."""
     hiding = Q(user__reach__seen_by=Audience.NOBODY) | Q(user__in=estranged_ids(viewer_id) if viewer_id else [])
     open_to_view = tables.live_public().exclude(Exists(Player.objects.filter(hiding, match=OuterRef("pk"))))
     live = tables.with_seats(open_to_view[:LIVE_TABLES])

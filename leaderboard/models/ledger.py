@@ -17,7 +17,9 @@ class Stake(models.Model):
     loss = models.SmallIntegerField()
     chose_partner = models.BooleanField()
     waited = models.FloatField(default=0)  # Seconds in the queue.
-    damped = models.BooleanField(default=False, db_default=False)  # Less than usual, since these people have met lately.
+    damped = models.BooleanField(
+        default=False, db_default=False
+    )  # Less than usual, since these people have met lately.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "rating"], name="one_stake_a_rating")]

@@ -8,7 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from games.engine import DUELS, GAMES, RULE_SETS
+from games.engine import DUELS, RULE_SETS
 from leaderboard import quarters, timing
 from leaderboard.models import Rating, RatingChange, Standing
 from leaderboard.models.rating import TROPHY_PLACES

@@ -28,7 +28,9 @@ def meetings(rating_ids: Collection[int]) -> dict[tuple[int, int], elo.Meetings]
     for match_id, rating_id, seat, win, change, ended_at in games:
         if change is not None or not ended_at:
             for opponent in (opponents := sides[match_id, 1 - seat % 2]):
-                found[rating_id, opponent] = found[rating_id, opponent].after(change or 0 if ended_at else win, len(opponents))
+                found[rating_id, opponent] = found[rating_id, opponent].after(
+                    change or 0 if ended_at else win, len(opponents)
+                )
     return found
 
 

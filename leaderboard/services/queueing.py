@@ -172,7 +172,9 @@ def _make_way(user: User) -> Ticket | None:
     """Refuse whoever cannot start a search, and give the ticket that they already hold."""
     admission.check(user)
     contender = contender_of(user.pk)
-    in_play = user.seats.filter(match__rated=True, match__ended_at=None, abandoned="").exclude(match__status=Match.Status.WAITING)
+    in_play = user.seats.filter(match__rated=True, match__ended_at=None, abandoned="").exclude(
+        match__status=Match.Status.WAITING
+    )
     if (contender and contender.match_id) or in_play.exists():
         raise Refusal(_("Your ranked match is still being played. You can queue again when it ends."))
     if contender and contender.ticket and contender.ticket.ready_check_id:

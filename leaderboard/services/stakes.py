@@ -40,8 +40,8 @@ def fix(match: Match) -> None:
 
 def work_out(users: Sequence[User], rule_set: str, pairs: Collection[engine.Team]) -> list[Stake]:
     """The players' stakes and then the pairs', not yet saved."""
-    together = {team: _rating(rule_set, *users[team::2]) for team in pairs}
-    return _stakes([_rating(rule_set, user) for user in users], together)
+    ratings = [_rating(rule_set, user) for user in users]
+    return _stakes(ratings, {team: _rating(rule_set, *users[team::2]) for team in pairs})
 
 
 def foresee(users: Sequence[User | None], rule_set: str) -> list[dict[str, int]]:
@@ -61,7 +61,9 @@ def _stakes(ratings: Sequence[Rating], together: dict[engine.Team, Rating]) -> l
     for rating, seat, odds in whole:
         team = engine.team_of(seat)
         less = elo.damped(odds, [met[rating.pk, opponent.pk] for opponent in ratings[1 - team :: 2]])
-        stakes.append(Stake(rating=rating, seat=seat, chose_partner=team in together, damped=less != odds, **less._asdict()))
+        stakes.append(
+            Stake(rating=rating, seat=seat, chose_partner=team in together, damped=less != odds, **less._asdict())
+        )
     return stakes
 
 

@@ -42,7 +42,7 @@ def tier_badge(tier: tiers.Tier, *, named: bool = True) -> SafeString:
 
 @register.simple_tag
 def stakes_at(match: Match, viewer: User) -> dict[str, Any]:
-    """For a waiting room: each sitter's rating, and what the viewer has at stake in their seat or the first free one."""
+    """For a waiting room: each sitter's rating, and what the viewer has at stake in their seat or a free one."""
     may_sit = not match.rated or is_registered(viewer)
     if not (match.rated and match.is_waiting):
         return {"may_sit": may_sit}

@@ -45,7 +45,9 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "among": among,
         "lists": [other for other in played if other.season == whole.season],
         "seasons": [season for season in (running, quarters.ALL_TIME) if replace(whole, season=season) in played],
-        "groups": [name for name, group in narrowed.items() if name in {"everyone", among} or _has_others(group, viewer)],
+        "groups": [
+            name for name, group in narrowed.items() if name in {"everyone", among} or _has_others(group, viewer)
+        ],
         "running": running,
         "last_day": (quarters.end(running) - timedelta(days=1)).date(),
         "closed": closed,

@@ -30,7 +30,7 @@ def test_a_profile_shows_the_player_and_their_results(client):
     assert noura.avatar_url in page.text
     assert "Kuwait" in words_in(page, "profile-head")
     assert words_in(page, "totals") == "Wins 3 Losses 1 Winning streak 1 Kills 0 Marbles lost 0 Longest streak 2"
-    assert words_in(page, "rule-sets").endswith("Classic Won 2 of 3 67% Complex Not played yet Joker Won 1 of 1 100%")
+    assert words_in(page, "rule-sets").endswith("Classic Won 2 of 3 67% Joker Won 1 of 1 100%")
 
 
 def test_best_partners_are_those_with_the_most_wins_together(client):

@@ -25,8 +25,8 @@ def test_the_demo_refuses_a_site_with_real_players(transactional_db, arrive):
 
 
 def test_the_demo_fills_the_ladders_with_marked_players_and_matches_that_replay(transactional_db, client, monkeypatch):
-    for module in ("jackaroo_site.devtools.demo.fixtures", "leaderboard.models.rating"):
-        monkeypatch.setattr(f"{module}.LISTED_FROM", 2)  # Twenty matches, and not two hundred.
+    monkeypatch.setattr("leaderboard.elo.PLACED_GAMES", 2)  # Twenty matches, and not a hundred.
+    monkeypatch.setattr("leaderboard.elo.PLACED_OPPONENTS", 2)
     password = run("demo", "--players", "4", "--sign-in").split()[-1]
     assert "already" in run("demo")
     assert client.login(username="Demo-01", password=password)
@@ -39,7 +39,9 @@ def test_the_demo_fills_the_ladders_with_marked_players_and_matches_that_replay(
 
 
 def test_the_benchmark_ends_with_its_figures():
-    sizes = ["--players", "200", "--games", "30"]
+    sizes = ["--players", "200", "--games", "30", "--sites", "1"]
     figures = json.loads(run("bench", "ladder", *sizes).splitlines()[-1])
     assert 0.5 < figures["rank_correlation"] < 0.95
     assert {"median_wait_s", "median_team_gap", "duel_rank_correlation"} <= set(figures)
+    assert figures["small_met_share"] > figures["small_plain_met_share"]
+    assert figures["small_cheat_gain"] < 100 < figures["small_plain_cheat_gain"]

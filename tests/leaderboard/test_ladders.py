@@ -1,5 +1,6 @@
 import re
 from datetime import UTC, datetime, timedelta
+from html import unescape
 
 import pytest
 from django.db import connection
@@ -26,14 +27,37 @@ def table(ladder):
     return [(row.place, row.standing.rating.user, row.standing.value) for row in ladder.page().rows]
 
 
-def test_a_player_is_listed_from_20_games_and_hidden_after_30_idle_days(four, client):
-    veteran(four[0], 1900, games=19)
+def test_everybody_is_on_the_ladder_and_those_without_a_place_come_last_with_what_they_need(four, client):
+    veteran(four[0], 1900, games=9)
     veteran(four[1], 1800, idle_days=30)
-    veteran(four[2], 1600, games=20, idle_days=29)
-    assert names(client) == names(client, "?season=0") == ["Player2"]
+    veteran(four[2], 1600, games=10, idle_days=29)
+    assert names(client) == names(client, "?season=0") == ["Player2", "Player0", "Player1"]
+    page = client.get("/leaderboard/").text
+    assert "1 more game" in page
+    assert "after a month away" in page
     play(four)
-    assert names(client) == ["Player0", "Player1", "Player2"]
+    assert names(client) == ["Player0", "Player1", "Player2", "Player3"]
+    assert re.search(r"9 more games\s*·\s*3 new opponents", client.get("/leaderboard/").text)
     assert names(client, "?rules=joker") == []
+
+
+def test_it_opens_on_the_list_with_most_play_and_offers_no_empty_one(four, client):
+    for _ in range(3):
+        play(four[:2], rule_set="joker_duel")
+    play(four)
+    client.force_login(four[0])
+    page = client.get("/leaderboard/")
+    assert [ladder.rule_set for ladder in page.context["lists"]] == ["joker_duel", "classic"]
+    assert (page.context["ladder"].rule_set, page.context["groups"]) == ("joker_duel", ["everyone"])
+    for link in re.findall(r'href="(\?rules=.*?)"', page.text):
+        assert names(client, unescape(link))
+
+
+def test_those_without_a_place_have_pages_too(time, client):
+    for number, user in enumerate(players(53)):
+        veteran(user, 1800 - number, games=1)
+    link = re.search(r'rel="next" href="(.*?)"', client.get("/leaderboard/").text)[1]
+    assert names(client, unescape(link)) == ["Player50", "Player51", "Player52"]
 
 
 def test_friends_country_and_pairs_have_ladders_of_their_own(four, client):
@@ -77,7 +101,10 @@ def test_my_position_shows_my_neighbours_in_as_many_queries_however_long_the_lad
     assert counts[0] == counts[1]
     client.force_login(users[60])
     assert "Your place: 61" in client.get("/leaderboard/").text
-    assert names(client, re.search(r'rel="next" href="(.*?)"', client.get("/leaderboard/").text)[1])[0] == "Player25"
+    assert (
+        names(client, unescape(re.search(r'rel="next" href="(.*?)"', client.get("/leaderboard/").text)[1]))[0]
+        == "Player25"
+    )
 
 
 @pytest.mark.parametrize(("country", "index"), [("", "ladder"), ("KW", "ladder_by_country")])
@@ -112,7 +139,7 @@ def test_the_banned_and_the_deleted_leave_the_running_ladders_with_their_pairs(f
 def test_a_season_closes_once_keeps_its_table_and_gives_trophies_while_ratings_carry_over(four, time, client):
     time.move_to(NEXT_SEASON - timedelta(days=1))
     for user, value in zip(four, (1700, 1600, 1600, 1400), strict=True):
-        veteran(user, value, games=18 if user == four[3] else 30)
+        veteran(user, value, games=8 if user == four[3] else 30)
     play(four)
     final = values(four)
     seasons.close_due()
@@ -127,7 +154,7 @@ def test_a_season_closes_once_keeps_its_table_and_gives_trophies_while_ratings_c
     assert table(Ladder("classic", season=SEASON)) == expected
     assert [won.place for won in careers.honours(four[2]).trophies] == [2]
     assert ["place 2 in Classic" in entry.text for entry in inbox(four[2].pk)] == [True]
-    assert (names(client), len(names(client, "?season=0"))) == ([], 4)
+    assert (table(Ladder("classic", season=SEASON + 1)), len(names(client))) == ([], 4)
 
     time.shift(timedelta(days=200))
     delete_account(four[0])
@@ -156,7 +183,7 @@ def test_a_profile_shows_the_chart_the_peak_and_the_percentile(four, client):
         veteran(user, value)
     veteran(four[0], 1600)
     play(four)
-    [career] = careers.honours(four[0]).careers
+    career = careers.honours(four[0]).career
     assert (career.values, career.place, career.percentile) == ([1600, 1607], 2, 66)
     page = client.get(four[0].get_absolute_url()).text
     for shown in ("<polyline", "Peak", "Shell", "Rated above 66% of"):

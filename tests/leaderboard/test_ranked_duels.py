@@ -11,7 +11,17 @@ from leaderboard.models import Conduct, Contender, Rating, ReadyCheck
 from leaderboard.selectors import careers, queue
 from leaderboard.services import corrections, matchmaking, queueing, seasons
 from leaderboard.services.rebuilding import rebuild
-from tests.support.ranked import accept, begin, check_of, play, players, rating_of, run_queue, search
+from tests.support.ranked import (
+    accept,
+    begin,
+    check_of,
+    past_the_first_deal,
+    play,
+    players,
+    rating_of,
+    run_queue,
+    search,
+)
 from tests.support.tables import fresh
 
 DUEL = "classic_duel"
@@ -61,14 +71,14 @@ def test_a_duel_is_paired_by_duel_ratings_and_never_across_a_block(four, time):
 
 
 def test_resigning_a_duel_is_an_ordinary_loss(four):
-    match = begin(four[:2], DUEL)
+    match = past_the_first_deal(begin(four[:2], DUEL))
     resigning.resign_alone(match.pk, four[0].pk)
     assert (fresh(match).winner, duel_values(four[:2])) == (1, [1480, 1520])
     assert not Conduct.objects.filter(marks__gt=0).exists()
 
 
 def test_whoever_stays_wins_a_duel_as_soon_as_the_other_has_forfeited(four, time):
-    match = begin(four[:2], DUEL)
+    match = past_the_first_deal(begin(four[:2], DUEL))
     for user in four[:2]:
         presence.arrive(match.pk, user.pk, "tab")
     presence.depart(match.pk, four[1].pk, "tab")
@@ -87,16 +97,13 @@ def test_a_duel_that_both_have_left_has_no_winner(four, time):
     assert (fresh(match).status, duel_values(four[:2])) == ("abandoned", [1500, 1500])
 
 
-def test_the_same_two_move_less_and_less_and_then_nothing_until_a_week_has_passed(four, time):
-    gains = []
-    for number in range(12):
-        before = duel_values(four[:1]) if number else [elo.START]
-        match = play(four[:2], rule_set=["joker_duel", DUEL][number != 1])
-        gains.append(duel_values(four[:1])[0] - before[0])
-    assert gains == [20, 0, 18, 8, 8, 7, 4, 4, 3, 3, 0, 0]
-    assert fresh(match).seats[0].rating["damped"]
+def test_one_opponent_yields_only_so_much_until_eight_days_have_passed(four, time):
+    matches = [fresh(play(four[:2], rule_set=DUEL)) for _ in range(4)]
+    assert [match.seats[0].rating["change"] for match in matches] == [20, 12, 0, 0]
+    assert [match.seats[1].rating["change"] for match in matches] == [-20, -12, -1, -1]
+    assert matches[-1].seats[0].rating["damped"]
     rating = rating_of(four[0], DUEL)
-    assert rating.standings.get(season=quarters.ALL_TIME).wins == rating.games == 9
+    assert rating.standings.get(season=quarters.ALL_TIME).wins == rating.games == 4
     assert rebuild(rating.pk, save=False) == []
     assert begin([four[0], four[2]], DUEL).seats[0].rating["win"] > 5
     time.shift(timedelta(days=8))
@@ -111,10 +118,11 @@ def test_a_duel_is_voided_and_refunded_like_any_match(four):
 
 
 def test_duels_have_ladders_and_trophies_of_their_own(four, client, time, monkeypatch):
-    monkeypatch.setattr("leaderboard.models.rating.LISTED_FROM", 1)
+    monkeypatch.setattr(elo, "is_placed", lambda games, opponents: True)
     play(four[:2], rule_set=DUEL)
     for query, rows in [
-        ("", 0),
+        ("", 2),
+        ("?rules=classic", 0),
         ("?kind=duels", 2),
         (f"?rules={DUEL}&kind=players", 2),
         ("?rules=joker&kind=duels", 0),

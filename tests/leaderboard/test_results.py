@@ -16,7 +16,7 @@ from games.services import resigning
 from leaderboard.models import Conduct, Rating, RatingChange, Standing
 from leaderboard.models.ledger import AppendOnly
 from leaderboard.services import corrections, results
-from tests.support.ranked import begin, finish, play, players, rating_of, values, veteran
+from tests.support.ranked import begin, finish, past_the_first_deal, play, players, rating_of, values, veteran
 from tests.support.tables import fresh, new_match, win
 
 
@@ -104,7 +104,7 @@ def test_a_loss_is_halved_three_times_a_week_at_most_over_all_rule_sets(four, ti
 
 
 def test_partners_who_agree_to_resign_take_an_ordinary_loss_and_no_mark(four):
-    match = begin(four)
+    match = past_the_first_deal(begin(four))
     for user in four[0::2]:
         resigning.offer(match.pk, user.pk)
     assert (changes(match), Conduct.objects.count()) == ([-20, 20, -20, 20], 0)
@@ -152,7 +152,7 @@ def test_voiding_takes_back_a_match_once_and_leaves_the_rest(four):
     assert corrections.void_match(first.pk) == []
     assert values(four) == [1500 + change for change in changes(second)]
     assert list(rating_of(four[0]).standings.values_list("games", "wins")) == [(1, 0), (1, 0)]
-    assert "cancelled a ranked match" in inbox(four[0].pk)[0].text
+    assert "cancelled a rated match" in inbox(four[0].pk)[0].text
     assert_ledger_agrees()
 
 

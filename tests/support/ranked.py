@@ -11,6 +11,7 @@ from games.services import dealing, turns
 from leaderboard import quarters
 from leaderboard.models import Contender, Matchmaker, Rating, Standing
 from leaderboard.services import listing, matchmaking, queueing, stakes
+from tests.support.tables import fresh, play_turn
 
 
 def players(count, prefix="Player"):
@@ -36,8 +37,19 @@ def finish(match, winner=0, abandoned=()):
     return match
 
 
+def past_the_first_deal(match):
+    """Until every seat has made a move of the second."""
+    moved = set()
+    while len(moved) < match.rules.players:
+        if match.state.deal.number or match.state.deal.shuffle:
+            moved.add(match.state.turn)
+        match = play_turn(fresh(match))
+    return match
+
+
 def play(users, winner=0, abandoned=(), **options):
-    return finish(begin(users, **options), winner, abandoned)
+    match = begin(users, **options)
+    return finish(past_the_first_deal(match) if abandoned else match, winner, abandoned)
 
 
 def rating_of(user, rule_set="classic"):
@@ -51,7 +63,9 @@ def values(users):
 def veteran(user, value, *, games=30, idle_days=0, season=None, partner=None):
     """A listed rating with no ledger behind it. Gives its standing in the season."""
     kind, now = "pairs" if partner else "players", timezone.now()
-    rating = Rating.objects.create(user=user, partner=partner, kind=kind, rule_set="classic", value=value, games=games)
+    rating = Rating.objects.create(
+        user=user, partner=partner, kind=kind, rule_set="classic", value=value, games=games, opponents=5
+    )
     shared = {"rating": rating, "kind": kind, "rule_set": "classic", "value": value, "games": games}
     standings = [
         Standing(season=number, played_at=now - timedelta(days=idle_days), **shared)

@@ -1,0 +1,20 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("games", "0013_rated_by_agreement"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="match",
+            name="open_to",
+            field=models.CharField(
+                choices=[("link", "Link"), ("friends", "Friends"), ("everyone", "Everyone")],
+                db_default="link",
+                default="link",
+                max_length=10,
+            ),
+        ),
+    ]

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def rate_the_ranked(apps, schema_editor):
+def rate_the_ranked(apps: Any, schema_editor: Any) -> None:
     apps.get_model("games", "Match").objects.filter(kind="ranked").update(rated=True)
 
 

@@ -59,7 +59,7 @@ def open_another_room(
         check_rated(rules, turn_seconds)
     seating.check_table_quota(user, address)
     options = {"host": user, "allow_spectators": POLICIES[kind].unlisted, "bot_level": level}
-    match = seating.open_table(kind, rules, turn_seconds, address, rated=rated, **options)
+    match = seating.open_table(kind, rules, turn_seconds, address, wait=None, rated=rated, **options)
     seating.sit(match, user, seat=0)
     short_codes.issue(match)
     store(match)

@@ -10,7 +10,8 @@ from django.utils import timezone
 def count_opponents(apps: Any, schema_editor: Any) -> None:
     """And place the running ladders by today's rule. Ratings, final tables and trophies are left as they are."""
     ratings, lines, stakes, standings, conduct = (
-        apps.get_model("leaderboard", name).objects for name in ("Rating", "RatingChange", "Stake", "Standing", "Conduct")
+        apps.get_model("leaderboard", name).objects
+        for name in ("Rating", "RatingChange", "Stake", "Standing", "Conduct")
     )
     latest_notes = {
         (match, rating): note
@@ -19,9 +20,7 @@ def count_opponents(apps: Any, schema_editor: Any) -> None:
     struck = {match for (match, _rating), note in latest_notes.items() if note in {"voided", "refunded"}}
     sides: dict[tuple[int, int], list[int]] = defaultdict(list)
     met: dict[int, set[int]] = defaultdict(set)
-    for match, rating, seat in (
-        stakes.filter(rating__kind="players").values_list("match", "rating", "seat").iterator()
-    ):
+    for match, rating, seat in stakes.filter(rating__kind="players").values_list("match", "rating", "seat").iterator():
         sides[match, seat % 2].append(rating)
     for match, rating, seat in stakes.values_list("match", "rating", "seat").iterator():
         if (match, rating) in latest_notes and match not in struck:

@@ -110,7 +110,9 @@ def in_play(seasons: Collection[int]) -> list[Ladder]:
     if (rows := cache.get(key)) is None:
         standings = Standing.objects.filter(season__in=seasons, hidden=False, games__gt=0)
         running = [quarters.ALL_TIME, quarters.of(timezone.now())]
-        standings = standings.filter(Q(season__in=running) | Q(listed_until__isnull=False))  # A final table has only places.
+        standings = standings.filter(
+            Q(season__in=running) | Q(listed_until__isnull=False)
+        )  # A final table has only places.
         totals = standings.values_list("rule_set", "kind", "season").annotate(play=Sum("games"), size=Count("pk"))
         rows = list(totals.order_by("-play", "-season", "-kind", "rule_set"))
         if sum(row[-1] for row in rows) > MANY_STANDINGS:

@@ -19,7 +19,7 @@ from games.models import Match, Player
 from leaderboard import quarters
 from leaderboard.models import Contender, Matchmaker, Rating, RatingChange, ReadyCheck, Ticket
 from leaderboard.services import corrections, matchmaking, queueing, seasons
-from tests.support.ranked import befriend, begin, check_of, finish, play, players, search, veteran
+from tests.support.ranked import befriend, begin, check_of, finish, past_the_first_deal, play, players, search, veteran
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -81,7 +81,7 @@ def test_matches_that_end_together_with_corrections_neither_deadlock_nor_lose_a_
     """The same players in every order, which the queue would never allow."""
     users, chance = players(5), random.Random(1)
     old = [play(chance.sample(users, 4), pairs=[0, 1]) for _ in range(4)]
-    running = [begin(chance.sample(users, 4), pairs=[0, 1]) for _ in range(6)]
+    running = [past_the_first_deal(begin(chance.sample(users, 4), pairs=[0, 1])) for _ in range(6)]
     race(
         *(partial(finish, match, chance.randrange(2), [chance.randrange(4)]) for match in running),
         *(partial(corrections.void_match, match.pk) for match in [*old, old[0]]),

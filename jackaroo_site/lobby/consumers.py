@@ -1,5 +1,6 @@
 """The lobby's socket, which is open to anybody. docs/protocol.md describes its message."""
 
+import json
 import time
 from functools import lru_cache
 from typing import Any
@@ -43,4 +44,4 @@ class LobbyConsumer(JsonConsumer):
     async def _show(self, found: list[wishes.Wish]) -> None:
         if (lines := self.choose(found, self.viewer)) != self.shown:
             self.shown = lines
-            await self.send_json({"type": "lobby", "wanted": views.as_json(lines), "html": views.as_html(lines)})
+            await self.send(json.dumps({"type": "lobby", "wanted": views.as_json(lines), "html": views.as_html(lines)}))

@@ -6,7 +6,7 @@ A socket holds no game: only which match, which seat, and how far its browser ha
 import asyncio
 import secrets
 import time
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 from urllib.parse import parse_qs
 
 import msgspec
@@ -32,6 +32,14 @@ class Sync(msgspec.Struct, tag="sync"):
 
 class History(msgspec.Struct, tag="history"):
     pass
+
+
+class Preview(msgspec.Struct, tag="preview"):
+    pass
+
+
+class Pace(msgspec.Struct, tag="pace"):
+    pace: Literal["slow", "normal", "quick"]
 
 
 class TakeBack(msgspec.Struct, tag="return"):
@@ -70,7 +78,7 @@ class React(msgspec.Struct, tag="react"):
 
 
 _OfTheGame: TypeAlias = Play | Ping | Sync | History | TakeBack | Seed | Pause | Resign | OfferResignation | Hint
-Message: TypeAlias = _OfTheGame | Chat | React | Voice | Signal | Silence
+Message: TypeAlias = _OfTheGame | Preview | Pace | Chat | React | Voice | Signal | Silence
 
 
 class TableConsumer(JsonConsumer):
@@ -139,6 +147,10 @@ class TableConsumer(JsonConsumer):
                 await self.deliver(await in_database(self._look), whole=True)
             case History():
                 await self.send_json(await in_database(self._history))
+            case Preview():
+                await self.send_json(await in_database(self._preview))
+            case Pace(pace):
+                await in_database(bot_turns.set_pace, self.match_id, self.user_id, pace)
             case TakeBack():
                 if self.seat is None:
                     raise OutOfTurn
@@ -240,6 +252,12 @@ class TableConsumer(JsonConsumer):
         if not (player or tables.is_open(match)):
             raise NotAllowed
         return messages.history(match, player.seat if player else None, unheard=self.blocked)
+
+    def _preview(self) -> dict[str, Any]:
+        match = raw_sql.read(self.match_id)
+        if not (player := match.player_for(self.user_id)):
+            raise NotAllowed
+        return messages.preview(match, player.seat)
 
     def _look(self) -> dict[str, Any]:
         return messages.announcement(raw_sql.read(self.match_id), only_for=[self.user_id])

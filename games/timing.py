@@ -38,6 +38,9 @@ OUTAGE = timedelta(seconds=3)  # A gap this long between sweeps means that the s
 SPEEDS = {"fast": 15 / 25, "normal": 1.0, "slow": 45 / 25}
 # With nobody at the table, bots take their time: whoever comes back has missed less, and it costs the site less.
 DESERTED_SLOWDOWN = 3
+# The bots' pause, as a share of the usual: as one person alone with them chooses, and while no person has a card.
+PACES = {"slow": 2.0, "normal": 1.0, "quick": 0.5}
+HURRIED = 0.3
 
 
 def turn_seconds(speed: str) -> float:

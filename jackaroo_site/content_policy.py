@@ -8,28 +8,14 @@ from django.http import HttpRequest, HttpResponseBase
 
 
 class ContentPolicyMiddleware(CSPMiddleware):
-    """Names the site's own sockets. Older Safaris do not count them as `'self'`, and would open none.
-
-    It also lets a table's pages be shown inside one of our own, which is how a call outlasts them: see voice/frame.js.
-    """
-
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if _may_be_framed(request):
-            response.headers["X-Frame-Options"] = "SAMEORIGIN"
-        return super().process_response(request, response)
+    """Names the site's own sockets. Older Safaris do not count them as `'self'`, and would open none."""
 
     def get_policy_parts(
         self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
     ) -> PolicyParts:
         parts = super().get_policy_parts(request, response, report_only)
-        if _may_be_framed(request) and not report_only:
-            parts.replace = {"frame-ancestors": ["'self'"], "frame-src": ["'self'"], **(parts.replace or {})}
         with suppress(DisallowedHost):
             host = request.get_host()
             if not report_only and not host.startswith("["):  # A policy has no way to write an IPv6 address.
                 parts.update = {"connect-src": [f"ws://{host}", f"wss://{host}"], **(parts.update or {})}
         return parts
-
-
-def _may_be_framed(request: HttpRequest) -> bool:
-    return request.path.startswith("/t/")

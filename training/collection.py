@@ -29,7 +29,16 @@ class Puzzle:
 
     @property
     def view(self) -> engine.SeatView:
-        return view_of(read_position(self.position, whole_hand=True))
+        position = read_position(self.position, whole_hand=True)
+        return view_of(position._replace(hand=tuple(self._suited(position.rules, card) for card in position.hand)))
+
+    def _suited(self, rules: engine.RuleSet, card: engine.Card) -> engine.Card:
+        """A line gives only ranks. Where colour does not matter, each rank's suits start from a place of their own."""
+        rank, suits = engine.rank_of(card), "SHDC"
+        if card[-1] not in suits or rank in rules.red_powers:
+            return card
+        shift = hashlib.sha256(f"{self.key}{rank}".encode()).digest()[0]
+        return rank + suits[(suits.index(card[-1]) + shift) % len(suits)]
 
     def move(self, choice: str) -> engine.Move:
         view = self.view

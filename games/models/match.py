@@ -193,6 +193,23 @@ class Match(models.Model):
         """A paused or clockless game waits for its players, and hands no seat to a bot unasked."""
         return self.paused_at is not None or self.turn_seconds is None
 
+    @property
+    def pace(self) -> str | None:
+        """Only somebody who is alone with bots has a say in it."""
+        people = self.humans
+        return people[0].pace if len(people) == 1 else None
+
+    @property
+    def tempo(self) -> float:
+        """The bots' pause just now, as a share of the usual. They hurry only for somebody who is there to wait."""
+        if self.deserted_at:
+            return timing.DESERTED_SLOWDOWN
+        if self.snapshot is None or not any(player.socket for player in self.humans):
+            return 1
+        if not any(self.state.hands[player.seat] for player in self.humans):
+            return timing.HURRIED
+        return timing.PACES[self.pace or Player.Pace.NORMAL]
+
     def player_for(self, user_id: int | None) -> Player | None:
         return next((player for player in self.humans if user_id and player.user_id == user_id), None)
 
@@ -209,4 +226,4 @@ class Match(models.Model):
 
     def start_clock(self, begins: datetime) -> None:
         self.deadline = begins + timedelta(seconds=self.turn_seconds) if self.turn_seconds else None
-        self.pause_ends_at = begins + timing.bot_pause() * (timing.DESERTED_SLOWDOWN if self.deserted_at else 1)
+        self.pause_ends_at = begins + timing.bot_pause() * self.tempo

@@ -18,6 +18,11 @@ class Player(models.Model):
         IDLE = "idle"
         RESIGNED = "resigned"
 
+    class Pace(models.TextChoices):
+        SLOW = "slow"
+        NORMAL = "normal"
+        QUICK = "quick"
+
     match = models.ForeignKey("games.Match", models.CASCADE, related_name="players", db_index=False)
     seat = models.PositiveSmallIntegerField()
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="seats")
@@ -27,6 +32,7 @@ class Player(models.Model):
     # A bot's key in `CHARACTERS`, if it has one.
     character = models.CharField(max_length=20, blank=True, default="", db_default="")
     took_hint = models.BooleanField(default=False, db_default=False)  # A solo win then counts for nothing.
+    pace = models.CharField(max_length=6, choices=Pace, default=Pace.NORMAL, db_default=Pace.NORMAL)  # Of the bots.
     held = models.BooleanField(default=False)  # A bot stands in until the owner returns.
     timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
     # The socket that last spoke for this seat. Unlike a count of sockets, it is not left wrong by a killed process.

@@ -60,6 +60,14 @@ def announcement(
     }
 
 
+def preview(match: Match, seat: engine.Seat) -> dict[str, Any]:
+    """The moves that a seat would have if it were its turn. They follow from its own view, so they give nothing away."""
+    game: dict[str, Any] = {"moves": [], "dead": {}}
+    if match.is_playing:
+        game = wire.game_fields(engine.seat_view(match.state._replace(turn=seat, struck=False), seat))
+    return {"type": "preview", "version": match.version, "moves": game["moves"], "dead": game["dead"]}
+
+
 def history(match: Match, seat: engine.Seat | None, *, unheard: Collection[int] = ()) -> dict[str, Any]:
     """What a page that has just connected has missed: the moves since the shuffle, and the latest chat."""
     log: list[dict[str, Any]] = []
@@ -146,6 +154,8 @@ def _table_fields(match: Match) -> dict[str, Any]:
         "paused": match.paused_at is not None,
         "voice": match.has_voice,
         "guests_may_type": match.guests_may_type,
+        "pace": match.pace,
+        "tempo": match.tempo,
         "resigned": match.resigned,
         "commitment": commitment_fields(match) if match.is_starting else None,
         "rematch": _ready_for_a_rematch(match) if match.ended_at else [],

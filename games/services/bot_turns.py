@@ -84,6 +84,18 @@ def ask_for_hint(match_id: int, user_id: int | None, version: int, *, unrated: b
     transaction.on_commit(partial(_enqueue, "games.hint", match_id, player.user_id, version))
 
 
+@transaction.atomic
+def set_pace(match_id: int, user_id: int | None, pace: str) -> None:
+    match = Match.objects.lock(match_id)
+    player = match.player_for(user_id)
+    if not (player and match.pace):
+        raise NotAllowed(_("Only somebody who plays alone with bots can set their pace."))
+    if player.pace != pace and not match.ended_at:
+        player.pace = pace
+        player.save(update_fields=["pace"])
+        store(match)
+
+
 def send_hint(match_id: int, user_id: int, version: int) -> None:
     if match := Match.objects.live().filter(pk=match_id, version=version).first():
         hint = {"type": "table.hint", "user": user_id, "version": version, "move": _choose(match, Match.Level.HARD)}

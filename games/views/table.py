@@ -37,7 +37,6 @@ def table(request: HttpRequest, match: Match) -> HttpResponse:
     context = board_context(
         match.rules,
         bottom=player.seat if player else 0,
-        socket=f"/ws/t/{match.code}/",
         player=request.user.pk,
         policy=asdict(match.policy),
         phrases={**phrases.PHRASES, **phrases.EMOJI},

@@ -155,14 +155,14 @@ def test_a_dead_card_says_why_and_walls_and_protected_marbles_are_marked(table):
     expect(page.locator("#prompt-text")).to_have_text("The wall is in the way.")
     assert offered(page, "target") == set()
     expect(page.locator(".wall")).to_have_count(1)
-    expect(page.locator('#over [href="#shield"]')).to_have_count(2)
+    expect(page.locator('.over [href="#shield"]')).to_have_count(2)
 
 
 def test_killing_the_partner_shows_its_victim_and_asks_first(table):
     page = table("5,30/-/11/-", "6S 2S")
     split(page, "6S", "11")
     expect(page.locator("#prompt-text")).to_have_text("This kills your partner’s marble!")
-    expect(page.locator('#over [href="#cross"]')).to_have_count(1)
+    expect(page.locator('.over [href="#cross"]')).to_have_count(1)
     assert shown_board(page) == "5,30/-/11/-"
     page.get_by_role("button", name="Yes, kill it").tap()
     assert settled_board(page) == "11,30/-/-/-"
@@ -259,7 +259,7 @@ def test_the_last_move_the_log_and_the_fire_pile_survive_a_reload(table):
     settled_board(page)
     page.reload()
 
-    expect(page.locator("#under .last")).to_have_count(1)
+    expect(page.locator(".under .last")).to_have_count(1)
     page.get_by_role("button", name="Move log").tap()
     expect(page.locator("#log-lines li").first).to_contain_text("Forward 6, kills red")
     page.keyboard.press("Escape")

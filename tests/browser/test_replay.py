@@ -116,7 +116,7 @@ def test_keys_pressed_faster_than_the_marbles_move_end_at_the_right_moment(open_
         page.keyboard.press(key)
     rests_at(page, 105)
     assert page.evaluate(ON_THE_TABLE) == as_played(played("complex")[105])
-    expect(page.locator(".flying, .marble.moving")).to_have_count(0)
+    expect(page.locator("#air *, .marble.moving")).to_have_count(0)
     expect(page.locator("#log [aria-current] .number")).to_have_text("105")
     page.keyboard.press("Home")
     rests_at(page, 1)

@@ -101,6 +101,7 @@ def code_of(page):
 
 def wait_for_table(page):
     expect(page.locator('#table[data-version]:not([data-status="starting"])')).to_be_attached()
+    expect(page.locator("#unloaded")).to_have_count(0)
 
 
 def wait_for_room(page):

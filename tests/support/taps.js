@@ -4,8 +4,17 @@
  */
 
 import { readFileSync } from "node:fs";
-import { endOf, readBoard, spotOf, startOf } from "../../games/static/games/table/notation.js";
-import { begin, harms, isForced, nextLeg, offer, step } from "../../games/static/games/table/selection.js";
+import { readBoard, spotOf } from "../../games/static/games/board.js";
+import {
+  begin,
+  endOf,
+  harms,
+  isForced,
+  nextLeg,
+  offer,
+  startOf,
+  step,
+} from "../../games/static/games/table/selection.js";
 
 const faults = [];
 const played = new Set();
@@ -25,20 +34,10 @@ const keyOf = (pick) =>
         pick.other && keyOf(pick.other),
       ]);
 
-/** Each colour's cells once these legs have been made, as the page draws them. */
-function cellsAfter(view, legs) {
-  const cells = readBoard(view.board);
-  for (const leg of legs) {
-    for (const { colour, cell } of [...leg.kills, { colour: leg.colour, cell: leg.from }]) {
-      cells[colour] = cells[colour].filter((other) => other !== cell);
-    }
-    cells[leg.colour].push(leg.to);
-  }
-  return cells;
-}
-
 const marblesOn = (view, pick) =>
-  cellsAfter(view, pick.legs ?? []).flatMap((cells, colour) => ["home", ...cells].map((cell) => spotOf(colour, cell)));
+  readBoard(view.board, pick.legs ?? []).flatMap((cells, colour) =>
+    ["home", ...cells].map((cell) => spotOf(colour, cell)),
+  );
 
 /** All that a finger can reach. A target that is not drawn cannot be tapped, but any marble can. */
 function tapsOn(view, pick, shown) {
@@ -92,7 +91,7 @@ function check(view) {
       if (pick.card && pick.card !== move.card) fault("plays a card that was not lifted", keyOf(pick), tap);
       if (harms(move, view) && "spot" in tap) fault("kills its own team unasked", keyOf(pick), tap);
       if ("spot" in tap && !pick.target && endOf(nextLeg(move, pick)) !== tap.spot) fault("lands elsewhere", tap);
-      const [drawn, made] = [cellsAfter(view, move.legs), readBoard(view.moves[move.id].board)];
+      const [drawn, made] = [readBoard(view.board, move.legs), readBoard(view.moves[move.id].board)];
       if (drawn.some((cells, colour) => `${cells.sort()}` !== `${made[colour].sort()}`)) fault("draws another board");
     },
   );

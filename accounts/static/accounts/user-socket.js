@@ -3,7 +3,7 @@
  * and `live:stale` says that some may have been missed.
  */
 
-import { connect, isRetired } from "../site/connection.js";
+import { connect } from "../site/connection.js";
 import { recall, remember } from "../site/stored.js";
 import { sendFormsInPlace } from "./in-place.js";
 import { steadyLists } from "./lists.js";
@@ -19,7 +19,7 @@ let gathering = false;
  * @param {object} [detail]
  */
 function announce(type, detail) {
-  if (!isRetired()) document.dispatchEvent(new CustomEvent(`live:${type}`, { detail }));
+  document.dispatchEvent(new CustomEvent(`live:${type}`, { detail }));
 }
 
 /** @param {number} unread */

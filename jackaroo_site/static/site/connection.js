@@ -22,22 +22,6 @@ const IDENTITY_CHANGED = 4001;
 let leaving = 0; // A timer, while the browser is on its way to another page.
 /** @type {(() => void) | null} */
 let postponed = null;
-/** @type {((url: string) => boolean) | null} */
-let detour = null;
-let retired = false;
-
-/** @param {(url: string) => boolean} open It is offered each page that a script goes to, and says if it has taken it. */
-export function setDetour(open) {
-  detour = open;
-}
-
-/** This page has made way for another inside it, and lives on only to hold a voice call. Its sockets close for good. */
-export function retire() {
-  retired = true;
-  dispatchEvent(new Event("retired"));
-}
-
-export const isRetired = () => retired;
 
 /**
  * Go to another page, once. Firefox closes every socket as a navigation starts: a page that then reconnected, heard the
@@ -46,15 +30,14 @@ export const isRetired = () => retired;
  * @param {{replace?: boolean}} [options]
  */
 export function leaveFor(url, { replace = false } = {}) {
-  navigate(() => detour?.(url) || (replace ? location.replace(url) : location.assign(url)));
+  navigate(() => (replace ? location.replace(url) : location.assign(url)));
 }
 
 /** As `leaveFor`, to this same page. */
-export const reloadPage = () => navigate(() => detour?.(location.href) || location.reload());
+export const reloadPage = () => navigate(() => location.reload());
 
 /** @param {() => void} go */
 function navigate(go) {
-  if (retired) return;
   if (leaving) {
     postponed = go;
     return;
@@ -80,15 +63,17 @@ function stay() {
 // iOS never fires `beforeunload`, so a form that is sent counts too.
 addEventListener("beforeunload", () => noteLeaving());
 addEventListener("submit", (event) => event.defaultPrevented || noteLeaving());
-addEventListener("pageshow", (event) => event.persisted && (retired ? location.reload() : stay()));
+addEventListener("pageshow", (event) => event.persisted && stay());
 
 /**
  * @param {string} path
  * @param {Listener} listener
- * @param {{pingMs?: number, retryMs?: number[], explains?: boolean}} [pace] For a socket that can afford to notice late.
+ * @param {{pingMs?: number, retryMs?: number[], explains?: boolean, signal?: AbortSignal}} [options] The first three
+ *   are for a socket that can afford to notice late. The signal closes it for good.
  * @returns {(message: object) => boolean} Sends a message, and says whether there was a connection to send it on.
  */
-export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retryMs = RETRY_MS, explains = true } = {}) {
+export function connect(path, { onMessage, onStatus }, options = {}) {
+  const { pingMs = PING_MS, retryMs = RETRY_MS, explains = true, signal } = options;
   /** @type {WebSocket | null} */
   let socket = null;
   let online = false;
@@ -127,7 +112,7 @@ export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retry
   function report(isOnline) {
     if (isOnline !== online) [trouble, siteAnswered, explainAt] = ["", false, performance.now() + EXPLAIN_MS];
     online = isOnline;
-    if (online || !leaving) onStatus(online, trouble);
+    if ((online || !leaving) && !signal?.aborted) onStatus(online, trouble);
   }
 
   /** The page was made for somebody who has since signed out or in. The tab that did it is already on its way. */
@@ -184,16 +169,17 @@ export function connect(path, { onMessage, onStatus }, { pingMs = PING_MS, retry
     else open();
   }
 
-  setInterval(check, 500);
-  addEventListener("offline", drop);
-  addEventListener("online", open);
-  addEventListener("pagehide", drop);
-  addEventListener("pageshow", () => (outdated ? reloadPage() : open()));
-  addEventListener("retired", () => {
+  const checking = setInterval(check, 500);
+  addEventListener("offline", drop, { signal });
+  addEventListener("online", open, { signal });
+  addEventListener("pagehide", drop, { signal });
+  addEventListener("pageshow", () => (outdated ? reloadPage() : open()), { signal });
+  document.addEventListener("visibilitychange", thaw, { signal });
+  signal?.addEventListener("abort", () => {
     outdated = true;
+    clearInterval(checking);
     drop();
   });
-  document.addEventListener("visibilitychange", thaw);
   open();
   return send;
 }

@@ -56,7 +56,27 @@ export function write(element, text) {
  * @returns {any}
  */
 export function embedded(id) {
-  return JSON.parse(document.getElementById(id)?.textContent ?? "{}");
+  const script = document.getElementById(id);
+  if (script && !parsed.has(script)) parsed.set(script, JSON.parse(script.textContent));
+  return script ? parsed.get(script) : {};
+}
+const parsed = new WeakMap();
+
+/**
+ * Start a script's work on an element: now, and whenever a sitting shows another page that has one.
+ * @param {string} selector
+ * @param {(element: HTMLElement, signal: AbortSignal) => void} start The signal says that its page is going.
+ */
+export function whenShown(selector, start) {
+  function look() {
+    const element = document.querySelector(selector);
+    if (!(element instanceof HTMLElement)) return;
+    const going = new AbortController();
+    document.addEventListener("page:leaving", () => going.abort(), { once: true });
+    start(element, going.signal);
+  }
+  document.addEventListener("page:shown", look);
+  look();
 }
 
 /**

@@ -10,7 +10,7 @@ const DRAFT_MS = 30 * 60_000; // Any later, it would be taken for what the serve
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
 /** @typedef {{action: string | null, index: number, values: string[][], key: string, at: number, failed?: boolean}} Draft */
-/** @typedef {{ok: true, response: Response} | {ok: false, error?: string}} Outcome */
+/** @typedef {{ok: true, response: Response} | {ok: false, error?: string, response?: Response}} Outcome */
 
 const here = () => location.pathname + location.search;
 
@@ -30,7 +30,9 @@ export async function sendForm(form, submitter) {
   try {
     const response = await fetchInTime(action, { method: "POST", body, headers: { Accept: "application/json" } });
     if (response.status < 500) setKey(form);
-    return response.ok ? { ok: true, response } : { ok: false, error: (await response.json()).error };
+    if (response.ok) return { ok: true, response };
+    const isAPage = response.headers.get("Content-Type")?.startsWith("text/html");
+    return isAPage ? { ok: false, response } : { ok: false, error: (await response.json()).error };
   } catch {
     return { ok: false };
   } finally {

@@ -1,12 +1,8 @@
 /** A puzzle on the real table. The server judges each try, and gives the answer only when the attempt is over. */
 
 /** @import { Action, View } from "../games/table/types" */
-import "../site/page.js";
 import { gradeMark } from "../games/coach/grades.js";
-import { tell } from "../games/table/notice.js";
-import { showPrompt } from "../games/table/prompt.js";
-import { openSheet } from "../games/table/sheets.js";
-import { play } from "../games/table/sound.js";
+import { openSheet, play, tell } from "../games/table/page.js";
 import { Table } from "../games/table/table.js";
 import { signed } from "../games/table/words.js";
 import { embedded, find, html, write } from "../site/dom.js";
@@ -74,7 +70,7 @@ async function catchUp() {
 async function send(move) {
   find("[name=move]", form).setAttribute("value", String(move ?? ""));
   find("[name=give_up]", form).setAttribute("value", move === null ? "on" : "");
-  showPrompt({ text: t("Asking the coach…") });
+  table.chooser.say({ text: t("Asking the coach…") });
   const outcome = await sendForm(form);
   /** @type {State | null} */
   const answer = outcome.ok ? await outcome.response.json().catch(() => null) : null;
@@ -96,7 +92,7 @@ function missed() {
     { label: t("Try again"), run: again },
     { label: t("Show the answer"), run: giveUp, style: "" },
   ];
-  showPrompt({ text: lateWords(), actions });
+  table.chooser.say({ text: lateWords(), actions });
   find("#actions button").focus();
 }
 
@@ -120,7 +116,7 @@ async function conclude(isOnTheBoard) {
     await table.rollBack();
     table.chooser.suggest(view.version, state.answer ?? 0);
   }
-  showPrompt(lastPrompt());
+  table.chooser.say(lastPrompt());
   find("#actions button").focus();
 }
 

@@ -1,7 +1,7 @@
 /** The review in the replay's page. */
 
 import { find } from "../../site/dom.js";
-import { closeSheets } from "../table/sheets.js";
+import { closeSheets } from "../table/page.js";
 import { obtain } from "./asking.js";
 import { addGraph } from "./graph.js";
 import { addNote } from "./note.js";

@@ -5,19 +5,14 @@ import { html, svg, write } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
 import { recorded, roundStarts } from "../replay/moments.js";
 import { replay } from "../replay/replay.js";
-import { seatsOf } from "../table/geometry.js";
-import { marbleIcon } from "../table/marbles.js";
-import { closeSheets } from "../table/sheets.js";
+import { closeSheets } from "../table/page.js";
+import { pairOf } from "../table/stage.js";
 import { teamWords } from "../table/words.js";
 import { percent } from "./grades.js";
 
 const SNAP_PX = 10; // A finger covers a dozen moves, so a tap near a mark means the mark.
 const DRAG_PX = 6;
 export const OURS = recorded.bottom % 2;
-
-/** @param {number} team */
-export const pairOf = (team) =>
-  html("span", { class: "pair", role: "img", "aria-label": teamWords(team) }, ...seatsOf(team).map(marbleIcon));
 
 /**
  * @param {Review} review

@@ -3,13 +3,10 @@
 /** @import { Review, Slip } from "./types" */
 import { find, html } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
-import { draw } from "../replay/drawing.js";
+import { draw, stage } from "../replay/drawing.js";
 import { moments } from "../replay/moments.js";
 import { replay } from "../replay/replay.js";
-import { cardFace } from "../table/cards.js";
-import { markLastMove } from "../table/marks.js";
-import { moveWords } from "../table/words.js";
-import { showArrows } from "./arrows.js";
+import { cardFace, moveWords } from "../table/words.js";
 import { costWords, gradeMark, gradeName } from "./grades.js";
 import { listed, moveOf } from "./report.js";
 
@@ -39,7 +36,7 @@ export function addNote(review) {
 
   function reset() {
     showsBetter = false;
-    showArrows();
+    stage.board.markArrows();
     show();
   }
 
@@ -54,7 +51,7 @@ export function addNote(review) {
   });
   toggle.addEventListener("click", () => {
     showsBetter = !showsBetter;
-    showArrows();
+    stage.board.markArrows();
     show();
     replay.watch(replay.seat); // Ends any animation, and draws the moment afresh.
   });
@@ -83,8 +80,8 @@ function visit(error) {
  */
 function drawBetter(error) {
   draw(moments[error.version - 2], replay.seat);
-  markLastMove(null);
-  showArrows([moveOf(error), error.grade], [error.better, "best"]);
+  stage.markCircuit([]);
+  stage.board.markArrows([moveOf(error), error.grade], [error.better, "best"]);
 }
 
 /**

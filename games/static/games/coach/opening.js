@@ -1,7 +1,7 @@
 /** All of the coach that the replay loads unasked: its button. The rest arrives when the review is first opened. */
 
 import { find } from "../../site/dom.js";
-import { openSheet } from "../table/sheets.js";
+import { openSheet } from "../table/page.js";
 
 const sheet = find("#review");
 let isLoading = false;

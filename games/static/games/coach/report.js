@@ -6,12 +6,11 @@ import { button, find, html } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
 import { moments } from "../replay/moments.js";
 import { replay } from "../replay/replay.js";
-import { cardFace } from "../table/cards.js";
-import { speaker } from "../table/log.js";
-import { closeSheets } from "../table/sheets.js";
-import { moveWords, nameOf, teamWords } from "../table/words.js";
+import { closeSheets } from "../table/page.js";
+import { pairOf, speaker } from "../table/stage.js";
+import { cardFace, moveWords, nameOf, teamWords } from "../table/words.js";
 import { GRADES, gradeMark, gradeName, percent } from "./grades.js";
-import { OURS, pairOf } from "./graph.js";
+import { OURS } from "./graph.js";
 
 const MOSTLY = 65; // Percent.
 const list = find("#review-errors");

@@ -2,13 +2,10 @@
 
 /** @import { Action, Move } from "../table/types" */
 /** @import { Exercise, Verdict } from "./types" */
-import "../../site/page.js";
 import { embedded, find, html } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
-import { cardFace } from "../table/cards.js";
-import { showPrompt } from "../table/prompt.js";
 import { Table } from "../table/table.js";
-import { moveWords } from "../table/words.js";
+import { cardFace, moveWords } from "../table/words.js";
 import { costWords, gradeMark, gradeName } from "./grades.js";
 
 /** @type {Exercise} */
@@ -62,7 +59,7 @@ function judge(move) {
   const answer = { label: t("Show the best"), run: reveal, style: "" };
   /** @type {Action[]} */
   const actions = tone === "best" ? [leave, { ...retry, style: "" }] : [tone === "good" ? leave : retry, answer];
-  showPrompt({ text: "", actions });
+  table.chooser.say({ text: "", actions });
   find("#actions button").focus();
 }
 

@@ -3,7 +3,7 @@
 /** @import { Moment } from "./moments.js" */
 import { find, html, write } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
-import { SEATS } from "../table/geometry.js";
+import { allSeats } from "../table/words.js";
 import { kills, moments, roundStarts, victimsOf } from "./moments.js";
 import { replay } from "./replay.js";
 
@@ -29,7 +29,7 @@ const KEYS = {
   Home: () => jump(1),
   End: () => jump(moments.length),
   Digit0: () => replay.watch(null),
-  ...Object.fromEntries(SEATS.map((seat) => [`Digit${seat + 1}`, () => replay.watch(seat)])),
+  ...Object.fromEntries(allSeats().map((seat) => [`Digit${seat + 1}`, () => replay.watch(seat)])),
 };
 
 function toggle() {

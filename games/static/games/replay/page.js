@@ -1,6 +1,5 @@
 /** The replay's page. Its address follows the replay, so that a reload or a copied link opens the same moment. */
 
-import "../../site/page.js";
 import "./controls.js";
 import "./story.js";
 import { find } from "../../site/dom.js";

@@ -6,8 +6,7 @@
  */
 
 /** @import { Moment } from "./moments.js" */
-import { isStill, setSpeed } from "../table/motion.js";
-import { act, draw } from "./drawing.js";
+import { act, draw, stage } from "./drawing.js";
 import { moments, recorded } from "./moments.js";
 
 const REST_MS = 600;
@@ -54,7 +53,7 @@ class Replay extends EventTarget {
   /** @param {number} speed */
   playAt(speed) {
     this.#set({ speed });
-    if (!this.#order) setSpeed(speed);
+    if (!this.#order) stage.motion.setSpeed(speed);
   }
 
   /** @param {number | null} seat */
@@ -80,17 +79,17 @@ class Replay extends EventTarget {
   async #show(acted) {
     clearTimeout(this.#timer);
     this.#order = { acted };
-    if (this.#moving) return setSpeed(Infinity);
+    if (this.#moving) return stage.motion.setSpeed(Infinity);
     this.#moving = true;
     for (let order = this.#take(); order; order = this.#take()) {
       const { moment, seat } = this;
-      setSpeed(this.speed);
+      stage.motion.setSpeed(this.speed);
       if (order.acted) await act(nearest(moment.version - 1), moment, seat).catch(reportError);
     }
     this.#moving = false;
     draw(this.moment, this.seat);
     if (this.playing)
-      this.#timer = setTimeout(() => this.#advance(), (isStill() ? STILL_REST_MS : REST_MS) / this.speed);
+      this.#timer = setTimeout(() => this.#advance(), (stage.motion.isStill ? STILL_REST_MS : REST_MS) / this.speed);
     this.dispatchEvent(new Event("drawn"));
   }
 

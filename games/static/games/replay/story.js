@@ -3,11 +3,9 @@
 /** @import { Moment } from "./moments.js" */
 import { button, find, html, write } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
-import { cardFace } from "../table/cards.js";
-import { speaker } from "../table/log.js";
-import { resultWords } from "../table/score.js";
-import { closeSheets } from "../table/sheets.js";
-import { eventWords, moveWords, nameOf } from "../table/words.js";
+import { closeSheets } from "../table/page.js";
+import { speaker } from "../table/stage.js";
+import { cardFace, eventWords, moveWords, nameOf, resultWords } from "../table/words.js";
 import { moments, roundStarts, victimsOf } from "./moments.js";
 import { replay } from "./replay.js";
 

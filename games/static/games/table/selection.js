@@ -7,9 +7,26 @@
  */
 
 /** @import { Choice, Leg, Move, Offer, Pick, Spot, Tap, View } from "./types" */
-import { endOf, faceOf, startOf } from "./notation.js";
+import { spotOf } from "../board.js";
 
 const MOST_BUTTONS = 3;
+
+/** @param {string} card */
+export const rankOf = (card) => card.slice(0, -1);
+
+/**
+ * What the rules see of a card: its rank or, where its colour matters, "red J" or "red Q".
+ * @param {string} card
+ * @param {string[]} [coloured] The ranks whose colour matters.
+ */
+export const faceOf = (card, coloured = []) =>
+  coloured.includes(rankOf(card)) && /[HD]$/.test(card) ? `red ${rankOf(card)}` : rankOf(card);
+
+/** @param {Leg} leg */
+export const startOf = (leg) => spotOf(leg.colour, leg.from);
+
+/** @param {Leg} leg */
+export const endOf = (leg) => spotOf(leg.colour, leg.to);
 
 /** @type {(move: Move, pick: Pick) => Leg} */
 export const nextLeg = (move, pick) => move.legs[pick.legs?.length ?? 0];
@@ -33,6 +50,21 @@ export const harms = (move, view) =>
 export function begin(view, before) {
   const card = isForced(view) ? view.moves[0].card : view.hand.find((held) => held === before.card);
   return card ? { card, unasked: true } : {};
+}
+
+/**
+ * A move that was set out of turn, as this view lists it: the same card and steps, and just the same kills.
+ * @param {Move} plan
+ * @param {View} view
+ */
+export function stillStands(plan, view) {
+  /** @param {Move} move */
+  const gist = ({ card, kind, legs }) => {
+    const steps = legs.map(({ colour, from, to }) => `${colour} ${from} ${to}`);
+    const kills = legs.flatMap((leg) => leg.kills.map(({ colour, cell }) => `${colour} ${cell}`));
+    return `${card} ${kind} ${steps.sort()} kills ${kills.sort()}`;
+  };
+  return view.moves.find((move) => gist(move) === gist(plan));
 }
 
 /**

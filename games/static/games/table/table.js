@@ -1,25 +1,10 @@
 /** Takes views in order and brings the table to each. It does not know where they come from. */
 
-/** @import { Move, Prompt, TableState, View } from "./types" */
+/** @import { GameEvent, Move, Owner, TableState, View } from "./types" */
 import { find } from "../../site/dom.js";
 import { Chooser } from "./chooser.js";
-import { showFire } from "./fire.js";
-import { config } from "./geometry.js";
-import { handElement, showHand } from "./hand.js";
-import { logEvent } from "./log.js";
-import { showBoard } from "./marbles.js";
-import { markLastMove } from "./marks.js";
-import { isSkipping, setSpeed } from "./motion.js";
-import { showPlates } from "./plates.js";
-import { showPrompt } from "./prompt.js";
-import { actMove, actOut } from "./show.js";
-
-/**
- * @typedef {object} Owner
- * @property {(version: number, move: Move) => void} onMove
- * @property {(view: View) => void} [onShown]
- * @property {(view: View) => Prompt | undefined} [prompt]
- */
+import { addToLog, announce, Stage, showHand, showPlates } from "./stage.js";
+import { eventWords } from "./words.js";
 
 export class Table {
   /** @type {View | null} */
@@ -32,18 +17,34 @@ export class Table {
   #arriving = null;
   #ownAnimation = Promise.resolve();
   #root = find("#table");
+  #byKeyboard = false;
 
-  /** @param {Owner} owner */
-  constructor(owner) {
+  /**
+   * @param {Owner} owner
+   * @param {AbortSignal} [signal] For a table that is taken off its page.
+   */
+  constructor(owner, signal) {
     this.owner = owner;
-    this.chooser = new Chooser(
-      (move, legsShown) => this.#play(move, legsShown),
-      (view) => owner.prompt?.(view),
-    );
+    /** @type {Stage} */
+    this.stage = new Stage({ onTap: (tap) => this.chooser.tap(tap), onTouch: (marble) => this.chooser.count(marble) });
+    this.board = this.stage.board;
+    /** @type {Chooser} */
+    this.chooser = new Chooser(this.board, owner, (move, legsShown) => this.#play(move, legsShown), signal);
     // A player who reaches for the table on their turn does not wait for it.
-    for (const type of ["pointerdown", "keydown"]) {
-      addEventListener(type, () => this.#arriving && this.latest?.moves.length && setSpeed(Infinity), true);
-    }
+    const reach = (/** @type {Event} */ { type }) => {
+      this.#byKeyboard = type === "keydown";
+      if (this.#arriving && this.latest?.moves.length) this.board.motion.setSpeed(Infinity);
+    };
+    for (const type of ["pointerdown", "keydown"]) addEventListener(type, reach, { capture: true, signal });
+    find("#again").addEventListener("click", () => {
+      if (!this.shown || this.#arriving || this.pending) return;
+      this.#queue.push(this.shown);
+      this.#drain();
+    });
+    signal?.addEventListener("abort", () => {
+      this.#queue = [];
+      this.board.motion.setSpeed(Infinity);
+    });
   }
 
   get latest() {
@@ -73,15 +74,25 @@ export class Table {
     this.owner.onShown?.(latest);
   }
 
+  /** @param {GameEvent[]} log What led to the view on show, for a page that did not see it all. */
+  recall(log) {
+    const view = this.shown;
+    if (!view) return;
+    find("#log-lines").replaceChildren();
+    addToLog(log, view);
+    this.stage.circuit = [];
+    for (const event of log) this.stage.note(event, view.seat);
+    if (!(this.#arriving || this.pending)) this.#showCircuit(view);
+  }
+
   /** Our move was refused: put everything back. */
   async rollBack() {
     if (!this.pending) return;
     this.pending = null;
-    setSpeed(Infinity);
+    this.board.motion.setSpeed(Infinity);
     await this.#ownAnimation;
     if (this.#arriving || !this.shown) return;
-    setSpeed(1);
-    markLastMove(null);
+    this.board.motion.setSpeed(1);
     this.#show(this.shown);
   }
 
@@ -90,22 +101,30 @@ export class Table {
    * @param {number} legsShown
    */
   #play(move, legsShown) {
-    const view = this.shown;
+    const { shown: view, stage } = this;
     if (!view || view.seat === null || this.pending) return;
+    const { seat } = view;
     this.pending = { version: view.version, move };
+    this.#ownAnimation = stage.actMove(move, seat, legsShown).then(() => {
+      if (this.pending) stage.markCircuit([{ ...move, type: "move", seat }]);
+    });
+    this.#suspend();
+    stage.markCircuit([]);
+    this.owner.onMove(view.version, move);
+  }
+
+  #suspend() {
     this.chooser.suspend();
     this.#root.removeAttribute("data-my-turn");
-    this.#ownAnimation = actMove(move, view.seat, legsShown);
-    this.owner.onMove(view.version, move);
   }
 
   async #drain() {
     for (let view = this.#queue.shift(); view; view = this.#queue.shift()) {
       this.#arriving = view;
-      this.chooser.suspend();
+      this.#suspend();
       this.#setPace();
       try {
-        await this.#actOut(view);
+        await (view === this.shown ? this.stage.repeatCircuit(view) : this.#actOut(view));
       } catch (error) {
         setTimeout(() => {
           throw error;
@@ -114,64 +133,66 @@ export class Table {
       this.#arriving = null;
       this.#show(view);
     }
-    setSpeed(1);
+    this.board.motion.setSpeed(1);
   }
 
   /** @param {View} view */
   async #actOut(view) {
     await this.#ownAnimation;
-    const { pending, shown } = this;
+    const { pending, shown, stage } = this;
     this.pending = null;
-    if (pending) showPrompt({ text: "" });
-    this.#root.removeAttribute("data-my-turn");
-    if (!shown || view.version !== shown.version + 1) return markLastMove(null);
+    if (pending) this.chooser.say({ text: "" });
+    if (!shown || view.version !== shown.version + 1) {
+      stage.circuit = [];
+      return;
+    }
     const [first] = view.events;
     const confirmed = first?.type === "move" && first.card === pending?.move.card && first.board === pending.move.board;
-    if (!confirmed) this.#draw(shown);
+    if (pending && !confirmed) this.#draw(shown);
     for (const event of view.events) {
-      logEvent(event, view);
-      if (!(confirmed && event === first)) await actOut(event, view);
+      if (!(confirmed && event === first)) await stage.actOut(event, view);
+      stage.note(event, view.seat);
+      stage.markCircuit();
+      announce(eventWords(event, view));
     }
+    addToLog(view.events, view);
   }
 
   /** A backlog is hurried, and a long one skipped, so that animation never eats a player's clock. */
   #setPace() {
+    const { motion } = this.board;
     const waiting = this.#queue.length;
-    const farBehind = waiting > 2 || (waiting > 0 && isSkipping());
-    setSpeed(farBehind ? Infinity : 1 + waiting * (this.latest?.moves.length ? 3 : 1));
+    const usual = this.#arriving === this.shown ? 1 : Math.max(1, 1 / (this.shown?.tempo ?? 1));
+    const farBehind = waiting > 2 || (waiting > 0 && motion.isSkipping);
+    motion.setSpeed(farBehind ? Infinity : usual + waiting * (this.latest?.moves.length ? 3 : 1));
   }
 
   /** @param {View} view */
   #draw(view) {
-    showBoard(view.board);
+    this.stage.draw(view);
     showHand(view.hand);
-    showFire(view.fire);
-    showPlates(view);
+  }
+
+  /** @param {View} view */
+  #showCircuit({ seat, turn }) {
+    const others = this.stage.circuit.filter((event) => event.seat !== seat);
+    this.stage.markCircuit(turn === seat ? others : undefined);
+    find("#again").hidden = !others.some((event) => event.type === "move" && event.legs.length);
   }
 
   /** @param {View} view */
   #show(view) {
     this.shown = view;
-    config.bottom = view.seat ?? config.bottom;
     this.#draw(view);
-    const idle = isIdle(view);
-    this.#root.dataset.version = String(view.version);
-    this.#root.toggleAttribute("data-my-turn", !idle && view.moves.length > 0);
+    this.#showCircuit(view);
+    // A view lists its moves even when the server would take none of them.
+    const isIdle = Boolean(view.paused || (view.seat !== null && view.seats[view.seat]?.abandoned));
+    Object.assign(this.#root.dataset, { version: view.version, status: view.status });
+    this.#root.toggleAttribute("data-my-turn", !isIdle && view.moves.length > 0);
     this.#root.toggleAttribute("data-watching", view.seat === null);
-    this.chooser.begin(idle ? { ...view, moves: [], dead: {} } : view);
+    this.chooser.begin(isIdle ? { ...view, moves: [], dead: {} } : view);
     // The card that had the keyboard's focus has been played, so focus would otherwise start again from the top.
-    if (view.moves.length && document.activeElement === document.body && this.#root.dataset.keyboard) {
-      handElement.querySelector("button")?.focus();
-    }
+    if (view.moves.length && document.activeElement === document.body && this.#byKeyboard) find("#hand button").focus();
     this.owner.onShown?.(view);
   }
 }
-
-/**
- * A view lists its moves even when the server would take none of them.
- * @param {View} view
- */
-const isIdle = ({ paused, seat, seats }) => Boolean(paused || (seat !== null && seats[seat]?.abandoned));
-
-addEventListener("keydown", () => find("#table").setAttribute("data-keyboard", "true"), true);
-addEventListener("pointerdown", () => find("#table").removeAttribute("data-keyboard"), true);

@@ -1,32 +1,29 @@
 /** The tutorial: the real table, fed with views that the engine worked out when the page was made. */
 
 /** @import { Lesson, Prompt } from "./types" */
-import "../../site/page.js";
 import { find } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
-import { config } from "./geometry.js";
-import { openSheet } from "./sheets.js";
-import { confetti } from "./show.js";
-import { play } from "./sound.js";
+import { openSheet, play } from "./page.js";
 import { Table } from "./table.js";
+import { config } from "./words.js";
 
 const progress = /** @type {HTMLProgressElement} */ (find("#lesson-progress"));
 // The address keeps the lesson, for a reload and for a change of language.
 const asked = Number(new URLSearchParams(location.search).get("lesson"));
-let index = config.lessons[asked - 1] ? asked - 1 : 0;
+let index = config().lessons[asked - 1] ? asked - 1 : 0;
 let version = 0;
 /** @type {Lesson["outcomes"][number] | null} */
 let outcome = null;
 
 const table = new Table({
   onMove(_version, move) {
-    outcome = config.lessons[index].outcomes[move.id];
+    outcome = config().lessons[index].outcomes[move.id];
     table.push({ ...outcome.view, version: ++version });
   },
   onShown() {
     if (!outcome) return;
     if (outcome.right) {
-      find("#lesson-text").textContent = config.lessons[index].praise;
+      find("#lesson-text").textContent = config().lessons[index].praise;
       progress.value = index + 1;
     }
     find("#actions button").focus();
@@ -43,7 +40,7 @@ function prompt() {
 }
 
 function begin() {
-  const lesson = config.lessons[index];
+  const lesson = config().lessons[index];
   outcome = null;
   progress.value = index;
   history.replaceState(null, "", index ? `?lesson=${index + 1}` : location.pathname);
@@ -56,12 +53,12 @@ function begin() {
 }
 
 function next() {
-  if (index + 1 < config.lessons.length) {
+  if (index + 1 < config().lessons.length) {
     index++;
     return begin();
   }
   play("win");
-  confetti(0);
+  table.stage.confetti(0);
   openSheet("graduation");
 }
 

@@ -64,6 +64,7 @@ export interface Rating {
   damped?: boolean;
   change?: number;
   taken_back?: "voided" | "refunded";
+  unearned?: boolean;
 }
 export interface Commitment {
   terms: string;
@@ -96,6 +97,8 @@ export interface Policy {
   all_must_arrive: boolean;
   solo: boolean;
   rated: boolean;
+  strict_attendance: boolean;
+  forces_only_last_card: boolean;
 }
 
 /** What everyone may know about the table. It can change while the version stays the same. */
@@ -115,6 +118,10 @@ export interface TableState {
   rematch: number[];
   /** Seconds until the server must act unasked. */
   due_in?: number | null;
+  /** As chosen by the one person at a table of bots. */
+  pace?: "slow" | "normal" | "quick" | null;
+  /** The bots' pause just now, as a share of the usual. */
+  tempo?: number;
 }
 
 export interface View extends TableState {
@@ -136,8 +143,15 @@ export interface View extends TableState {
   dead: Record<string, string>;
   /** The ranks whose colour matters. */
   coloured?: string[];
-  /** A lesson, in which even an only move is made in full. */
+  /** Even an only move is made in full, as in a lesson. */
   practice?: boolean;
+}
+
+/** The moves that a seat would have, were it its turn. */
+export interface Preview {
+  version: number;
+  moves: Move[];
+  dead: Record<string, string>;
 }
 
 export interface ChatLine extends Person {
@@ -161,16 +175,54 @@ export interface Lesson {
   outcomes: { right: boolean; view: View }[];
 }
 
-export interface Config {
-  policy: Policy;
-  bottom: number;
+/** Where the holes are, from `games.layout`. */
+export interface Layout {
   track: Point[];
   sides: { safe: Point[]; home: Point[] }[];
+}
+
+export interface BoardOptions {
+  layout: Layout;
+  bottom?: number;
+  /** On a marble, or on something that is on offer. `unsure` if the finger came down well off it. */
+  onTap?: (tap: { spot: Spot; unsure?: boolean }) => void;
+  /** A finger has come down, on this marble or on none. */
+  onTouch?: (marble: Marble | null) => void;
+  onSound?: (name: "hop" | "field" | "kill" | "swap" | "sweep" | "safe" | "finish", delay?: number) => void;
+}
+
+/** What a board offers to be tapped. Each `label` is for a screen reader. */
+export interface Marks {
+  trails: [Leg, Kind][];
+  /** The parts of a move that are already chosen. */
+  made: Leg[];
+  /** The trails' ends are chosen, and only shown. */
+  placed: boolean;
+  sources: { leg: Leg; label: string; chosen: boolean }[];
+  targets: { leg: Leg; label: string; style: string; text: string }[];
+}
+
+/** The program round a `Table`. */
+export interface Owner {
+  onMove: (version: number, move: Move) => void;
+  onShown?: (view: View) => void;
+  /** Something to say in place of the usual prompt. */
+  prompt?: (view: View) => Prompt | undefined;
+  /** Ask for a `Preview`, and say whether that could be done. Without it, no move can be set out of turn. */
+  lookAhead?: () => boolean;
+  /** How long a move that was set waits, once its turn has come. */
+  planWait?: () => number;
+}
+
+export interface Config extends Layout {
+  policy: Policy;
+  bottom: number;
   gates: number[];
   backStopsAtBase: boolean;
   twoFields: boolean;
   shortPowers: Record<string, string[]>;
   longPowers: Record<string, string[]>;
+  /** For the big screen. */
   socket: string;
   /** For the big screen: the table was still a room when the page was made. */
   waiting?: boolean;

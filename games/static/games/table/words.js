@@ -1,10 +1,76 @@
-/** Moves, places and reasons in words, for the prompt, the log and screen readers. */
+/** Cards, moves, places and reasons as the page shows them and as a screen reader hears them. */
 
-/** @import { Cell, GameEvent, Play, Rating, TableState, View } from "./types" */
+/** @import { Cell, Config, GameEvent, Play, Rating, TableState, View } from "./types" */
+import { embedded, html, svg } from "../../site/dom.js";
 import { isolate, language, listOf, t, tn } from "../../site/i18n.js";
-import { cardName } from "./cards.js";
-import { config, IS_DUEL, seatsOf, stepsFromBase, stepsToGate } from "./geometry.js";
-import { isSafe } from "./notation.js";
+import { isSafe, readBoard } from "../board.js";
+import { faceOf, rankOf } from "./selection.js";
+
+/** @returns {Config} What the server says of the table on show. */
+export const config = () => embedded("config");
+
+/** Those in play. */
+export const allSeats = () => config().sides.map((_, seat) => seat);
+export const isDuel = () => config().sides.length === 2;
+
+/** @param {number} team */
+export const seatsOf = (team) => allSeats().filter((seat) => seat % 2 === team);
+
+/** @type {(from: number, to: number) => number} */
+const stepsBetween = (from, to) => (to - from + config().track.length) % config().track.length;
+
+/** @type {(colour: number, cell: Cell) => number} */
+export const stepsFromBase = (colour, cell) =>
+  stepsBetween((config().track.length / allSeats().length) * colour, Number(cell));
+
+/** @type {(colour: number, cell: Cell) => number} */
+export const stepsToGate = (colour, cell) => stepsBetween(Number(cell), config().gates[colour]);
+
+const COURT = ["K", "Q", "J"];
+
+/**
+ * @param {string} card
+ * @param {string} [tag]
+ */
+export function cardFace(card, tag = "span") {
+  const suit = rankOf(card) === "X" ? "X" : card.slice(-1);
+  return html(
+    tag,
+    {
+      class: "card",
+      "data-card": card,
+      "data-suit": suit,
+      role: tag === "span" ? "img" : undefined,
+      "aria-label": tag === "span" ? cardName(card) : undefined,
+    },
+    html("span", { class: "rank", "aria-hidden": "true" }, rankMark(card)),
+    COURT.includes(rankOf(card)) ? emblem("court", rankOf(card)) : "",
+    emblem("suit", suit),
+    tag === "span" ? "" : html("span", { class: "unseen" }, cardName(card)),
+  );
+}
+
+/** @type {(style: string, name: string) => SVGElement} */
+const emblem = (style, name) => svg("svg", { class: style, "aria-hidden": "true" }, svg("use", { href: `#i-${name}` }));
+
+/** @param {string} card */
+export const rankMark = (card) => (rankOf(card) === "X" ? "★" : rankOf(card));
+
+/** @param {string} card */
+export function cardName(card) {
+  if (rankOf(card) === "X") return t("Joker");
+  /** @type {Record<string, string>} */
+  const ranks = { A: t("Ace"), K: t("King"), Q: t("Queen"), J: t("Jack") };
+  /** @type {Record<string, string>} */
+  const suits = { S: t("spades"), H: t("hearts"), D: t("diamonds"), C: t("clubs") };
+  return t("%(rank)s of %(suit)s", { rank: ranks[rankOf(card)] ?? rankOf(card), suit: suits[card.slice(-1)] });
+}
+
+/** @param {string} card */
+export const faceHere = (card) => faceOf(card, config().longPowers[`red ${rankOf(card)}`] ? [rankOf(card)] : []);
+
+/** @param {string} card */
+export const powerWords = (card) => config().longPowers[faceHere(card)].join(" · ");
 
 /** @param {number} colour */
 export const colourName = (colour) => [t("blue"), t("red"), t("green"), t("yellow")][colour];
@@ -96,7 +162,7 @@ export function eventWords(event, view) {
   }
 }
 
-export const foldWords = () => (config.twoFields ? t("Folded: no Ace, King or 2") : t("Folded: no Ace or King"));
+export const foldWords = () => (config().twoFields ? t("Folded: no Ace, King or 2") : t("Folded: no Ace or King"));
 
 /**
  * @param {number} team
@@ -104,7 +170,7 @@ export const foldWords = () => (config.twoFields ? t("Folded: no Ace, King or 2"
  */
 export function roundWords(team, view) {
   if (view.seat === null) return t("The round goes to %(team)s", { team: teamWords(team) });
-  if (IS_DUEL) return view.seat === team ? t("You won the round!") : t("Your opponent won the round");
+  if (isDuel()) return view.seat === team ? t("You won the round!") : t("Your opponent won the round");
   return view.seat % 2 === team ? t("We won the round!") : t("They won the round");
 }
 
@@ -125,7 +191,7 @@ export function reasonWords(reason) {
     wall: t("The wall is in the way."),
     protected_base: t("A marble on its own base is in the way."),
     own_marble: t("A marble cannot pass its own colour."),
-    own_team: IS_DUEL ? t("Your own marble is in the way.") : t("Your own team is in the way."),
+    own_team: isDuel() ? t("Your own marble is in the way.") : t("Your own team is in the way."),
     red_jack: t("A red Jack does not swap here, and no marble can go forward 11."),
     black_queen: t("Only a red Queen strikes here. This one needs a marble on the track."),
     gate_blocked: t("A marble on your gate blocks the way in."),
@@ -139,4 +205,48 @@ export function reasonWords(reason) {
     no_marble_out: t("You need a marble on the track for this card."),
   };
   return words[reason] ?? t("This card has no move.");
+}
+
+/** @param {View} view Gives a line for each colour. */
+export function positionWords(view) {
+  return allSeats().map((colour) => {
+    const places = listOf(readBoard(view.board)[colour].map((cell) => placeWords(colour, cell))) || t("all at home");
+    return `${isolate(nameOf(view, colour))} (${colourName(colour)}): ${places}`;
+  });
+}
+
+/** @param {View} view */
+export const hasEnded = ({ status }) => status === "finished" || status === "abandoned" || status === "void";
+
+/**
+ * The team that went through without playing, if one did.
+ * @param {View} view
+ */
+export const walkoverOf = ({ seats }) => [0, 1].find((team) => seats[team]?.has_walkover) ?? null;
+
+/** @param {View} view */
+export function resultWords(view) {
+  const { seat, winner, status } = view;
+  const through = walkoverOf(view);
+  if (through !== null) {
+    if (seat === null) return t("A walkover for %(team)s", { team: teamWords(through) });
+    return seat % 2 === through ? t("You win by walkover") : t("You lost by walkover");
+  }
+  if (status === "void") return t("The match was called off");
+  if (winner === null) return t("The match was abandoned");
+  if (seat === null) return t("Victory for %(team)s", { team: teamWords(winner) });
+  if (isDuel()) return seat === winner ? t("You won the duel!") : t("You lost this one");
+  return seat % 2 === winner ? t("You won!") : t("They won this one");
+}
+
+/** @param {View} view */
+export const isVoided = ({ seats }) => seats.some((occupant) => occupant?.rating?.taken_back === "voided");
+
+/** @param {View} view */
+export const hasLeft = ({ seat, seats, winner }) => winner !== null && seat !== null && Boolean(seats[seat]?.abandoned);
+
+/** @param {View} view */
+export function outcomeWords(view) {
+  if (isVoided(view)) return t("This result was cancelled");
+  return hasLeft(view) ? t("You left this match") : resultWords(view);
 }

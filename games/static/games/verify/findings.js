@@ -5,7 +5,7 @@
 /** @import { Deal, MatchRecord, Report } from "./types" */
 import { find, html, svg } from "../../site/dom.js";
 import { isolate, t, tn } from "../../site/i18n.js";
-import { cardFace, cardName } from "../table/cards.js";
+import { cardFace, cardName } from "../table/words.js";
 
 const LONGEST_NAME = 40;
 const MOST_DEALS = 300;

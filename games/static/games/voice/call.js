@@ -1,7 +1,7 @@
 /**
- * The call: the microphone, and a connection to each other player in it. It belongs to the tab's top page, and outlasts
- * the pages that show it (see frame.js). Everyone announces themselves every few seconds, and whoever hears of somebody
- * to whom they have no working connection offers a new one. That one rule mends a reload, a restart and a new network.
+ * The call: the microphone, and a connection to each other player in it. Everyone announces themselves every few seconds,
+ * and whoever hears of somebody to whom they have no working connection offers a new one. That one rule mends a reload,
+ * a restart and a new network.
  */
 
 import { Peer, token } from "./peer.js";
@@ -17,7 +17,6 @@ import { Peer, token } from "./peer.js";
 
 const TICK_MS = 250;
 const ANNOUNCE_MS = 10_000;
-const UNSHOWN_MS = 90_000; // With no page there is no way to mute or leave. A restart is over well before this.
 const GONE_MS = 25_000;
 const OFFER_MS = 2500; // An offer with no answer by now was lost.
 const SPEAKING_LEVEL = 0.02;
@@ -26,8 +25,6 @@ const RING_MS = 800; // The ring stays between words.
 export class Call {
   /** Empty while out of the call. */
   id = "";
-  /** @type {Page | null} */
-  page = null;
   /** @type {Map<number, Peer>} */
   peers = new Map();
   /** @type {Map<number, {call: string, muted: boolean, heardAt: number}>} */
@@ -51,8 +48,11 @@ export class Call {
   #isAsking = false;
   /** @type {Map<number, string>} Of all who have been seated, since a rematch's room lacks those still at the result. */
   names = new Map();
-  /** When a page last showed the call. */
-  shownAt = 0;
+
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+  }
 
   get isSpeaker() {
     return Boolean(this.#track?.enabled);
@@ -70,22 +70,22 @@ export class Call {
     if (!isSecureContext) this.trouble = "insecure";
     else if (!("RTCPeerConnection" in window)) this.trouble = "unable";
     else {
-      [this.id, this.shownAt] = [token(), Date.now()];
+      this.id = token();
       this.#timer = setInterval(() => this.#tick(), TICK_MS);
       this.announce();
       if (speaks) await this.setSpeaking(true);
     }
-    this.page?.draw();
+    this.page.draw();
   }
 
   leave() {
-    if (this.id) this.page?.send({ type: "voice", call: this.id, joined: false });
+    if (this.id) this.page.send({ type: "voice", call: this.id, joined: false });
     [this.id, this.trouble, this.#settings] = ["", "", null];
     clearInterval(this.#timer);
     for (const player of this.others.keys()) this.#forget(player);
     this.#useTrack(null);
     this.#spokeAt.clear();
-    this.page?.draw();
+    this.page.draw();
   }
 
   /**
@@ -96,19 +96,19 @@ export class Call {
     if (wanted && !this.#track) await this.#openMicrophone();
     if (this.#track) this.#track.enabled = wanted;
     this.announce();
-    this.page?.draw();
+    this.page.draw();
   }
 
   announce() {
     if (!this.id) return;
     this.#announcedAt = performance.now();
-    this.page?.send({ type: "voice", call: this.id, muted: !this.isSpeaker });
+    this.page.send({ type: "voice", call: this.id, muted: !this.isSpeaker });
   }
 
   /** Play whoever is not muted. A browser may refuse until the page has been tapped. */
   play() {
     for (const [player, { audio }] of this.peers) {
-      audio.muted = Boolean(this.page?.isMuted(player));
+      audio.muted = this.page.isMuted(player);
       if (!(audio.srcObject && audio.paused)) continue;
       audio.play().then(
         () => this.#clear("needs_a_tap"),
@@ -127,18 +127,18 @@ export class Call {
       this.leave();
       this.refusal = message.message;
     }
-    this.page?.draw();
+    this.page.draw();
   }
 
   /** @param {{players: number[], silenced: number[] | null, settings: RTCConfiguration}} message */
   #admitted({ players, silenced, settings }) {
-    [this.#settings, this.silenced] = JSON.parse(JSON.stringify([settings, silenced])); // Their page may soon be gone.
+    [this.#settings, this.silenced] = [settings, silenced];
     for (const player of this.others.keys()) if (!players.includes(player)) this.#forget(player);
   }
 
   /** @param {{player: number, call: string, joined: boolean, muted: boolean}} message */
   #met({ player, call, joined, muted }) {
-    if (player === this.page?.player) {
+    if (player === this.page.player) {
       if (!joined || call === this.id) return;
       this.leave();
       this.trouble = "elsewhere";
@@ -158,7 +158,7 @@ export class Call {
     if (kind === "offer" && this.#settings) {
       // When two offers cross, the one from the lower id stands.
       const haveCrossed = peer?.call === call && !peer.isAnswered && performance.now() - peer.madeAt < OFFER_MS;
-      if (haveCrossed && (this.page?.player ?? 0) < player) return;
+      if (haveCrossed && this.page.player < player) return;
       this.others.set(player, { call, muted: Boolean(this.others.get(player)?.muted), heardAt: performance.now() });
       peer = this.#connect(player, call, link);
     }
@@ -173,12 +173,12 @@ export class Call {
   #connect(player, call, link) {
     this.peers.get(player)?.close();
     const signal = (/** @type {string} */ kind, /** @type {string} */ body) =>
-      this.page?.send({ type: "signal", to: player, link, kind, body });
+      this.page.send({ type: "signal", to: player, link, kind, body });
     const peer = new Peer({ call, link }, this.#settings ?? {}, this.#track, signal, () => {
       if ([...this.peers.values()].every((each) => each.isConnected)) this.#clear("blocked");
       if (peer.isConnected) this.announce(); // A newcomer does not yet know who is muted.
       this.play();
-      this.page?.draw();
+      this.page.draw();
     });
     this.peers.set(player, peer);
     return peer;
@@ -194,10 +194,9 @@ export class Call {
 
   #tick() {
     const now = performance.now();
-    this.page?.draw();
-    if (Date.now() - this.shownAt > UNSHOWN_MS) return this.leave();
+    this.page.draw();
     if (now - this.#announcedAt > ANNOUNCE_MS) this.announce();
-    if (this.page && this.#ownLevel() > SPEAKING_LEVEL) this.#spokeAt.set(this.page.player, now);
+    if (this.#ownLevel() > SPEAKING_LEVEL) this.#spokeAt.set(this.page.player, now);
     for (const [player, peer] of [...this.peers]) {
       peer.level().then((level) => level > SPEAKING_LEVEL && !peer.audio.muted && this.#spokeAt.set(player, now));
       if (!peer.hasFailed || now - peer.madeAt < OFFER_MS) continue;
@@ -255,7 +254,7 @@ export class Call {
   /** @param {Trouble} trouble */
   #report(trouble) {
     this.trouble = trouble;
-    this.page?.draw();
+    this.page.draw();
   }
 
   /** @param {...Trouble} over */

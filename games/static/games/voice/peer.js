@@ -43,7 +43,7 @@ export class Peer {
       this.hasConnected ||= this.isConnected;
       onChange();
     };
-    document.body.append(this.audio);
+    document.body.append(this.audio); // Outside `#page`, which a sitting replaces.
   }
 
   get isConnected() {

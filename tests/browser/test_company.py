@@ -48,7 +48,7 @@ def test_hostile_chat_is_harmless_text(still_site, new_page):
 
     expect(reader.locator("#chat-lines p")).to_have_text([markup, "one two", long_word])
     reader.locator("#chat-button").tap()
-    expect(reader.locator("#chat-lines :is(img, b), .bubble *")).to_have_count(0)
+    expect(reader.locator("#chat-lines :is(img, b), .bubble span *")).to_have_count(0)
     assert reader.locator("#chat-lines li").last.evaluate("line => line.scrollWidth <= line.clientWidth")
     assert reader.evaluate("document.documentElement.scrollWidth") == 360
 

@@ -13,22 +13,20 @@ def open_room(page):
     return page
 
 
-def test_a_redraw_that_is_already_on_its_way_waits_for_an_open_menu(still_site, new_page):
-    host = open_room(new_page(still_site))
-    held = []
-    host.route("**/*?live*", lambda route: held.append(route))
-    with host.expect_request("**/*?live*"):
-        host.get_by_role("switch", name="Quick start").check()
-    host.locator("#manage-1").tap()
-
-    host.evaluate("() => document.addEventListener('htmx:afterRequest', ({target}) => target.dataset.answered = 1)")
-    assert held
-    host.unroute("**/*?live*")  # Which lets the held request go on.
-    expect(host.locator("#live[data-answered]")).to_be_attached()
-    expect(host.locator("details[open]").get_by_role("button", name="Add a bot")).to_be_visible()
-
-    host.locator("#manage-1").tap()
+def test_a_redraw_leaves_an_open_menu_and_every_unchanged_button_in_place(still_site, new_page):
+    host, guest = open_room(new_page(still_site)), new_page(still_site)
+    host.get_by_role("switch", name="Quick start").check()
     expect(host.locator(".room-terms")).to_contain_text("Quick start")
+    host.locator("#manage-2").tap()
+    host.evaluate("window.before = [...document.querySelectorAll('#sit-3, #short-code, details[open]')]")
+
+    guest.goto(host.url)
+    guest.locator("#sit-1").tap()
+
+    expect(host.locator('[data-seat="1"] small')).to_have_text("Here")
+    assert host.evaluate("before.map((each) => each.isConnected)") == [True] * 3
+    host.locator("details[open]").get_by_role("button", name="Add a bot").tap()
+    expect(host.locator('[data-seat="2"] small')).to_have_text("Bot")
 
 
 def test_a_choice_made_while_the_scripts_are_still_loading_takes_effect(still_site, new_page):
@@ -50,7 +48,7 @@ def test_a_button_works_from_the_moment_that_it_is_drawn(still_site, new_page):
         """() => new MutationObserver((_, observer) => {
           observer.disconnect();
           document.querySelector("[data-seat='1'] .room-menu button").click();
-        }).observe(document.querySelector("#live"), {childList: true})"""
+        }).observe(document.querySelector("#live"), {childList: true, subtree: true})"""
     )
     host.get_by_role("switch", name="Quick start").check()
     expect(host.locator(".room-seat[data-seat='1']")).to_contain_text("Bot")

@@ -29,15 +29,15 @@ window.connections = []; window.asked = 0;
 const {addIceCandidate} = RTCPeerConnection.prototype;
 const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 window.RTCPeerConnection = class extends RTCPeerConnection {
-  constructor(settings) { super(settings); top.connections.push(this); }
+  constructor(settings) { super(settings); window.connections.push(this); }
   async addIceCandidate(one) {
     const staysHere = this.getConfiguration().iceTransportPolicy === "relay" || one.candidate.includes(" 127.0.0.1 ");
-    if (!top.isWalledIn && staysHere) await addIceCandidate.call(this, one);
+    if (!window.isWalledIn && staysHere) await addIceCandidate.call(this, one);
   }
 };
 navigator.mediaDevices.getUserMedia = (wanted) => {
-  top.asked++;
-  return top.microphone ? Promise.reject(new DOMException("", top.microphone)) : ask(wanted);
+  window.asked++;
+  return window.microphone ? Promise.reject(new DOMException("", window.microphone)) : ask(wanted);
 };
 """
 ENERGIES = """async () => Promise.all(connections.map(async (each) => {
@@ -89,10 +89,6 @@ def is_silent(page):
     return sum(page.evaluate(ENERGIES)) - before < 0.001
 
 
-def shown(page):
-    return page.frame_locator(".call-frame")
-
-
 def end_match(code):
     finish(Match.objects.get(code=code))
 
@@ -113,14 +109,14 @@ def test_four_hear_each_other_through_the_start_a_rematch_and_a_restart(start_si
 
     host.click("#start")
     for page in pages:
-        expect(shown(page).locator('#table[data-status="playing"]')).to_be_attached()
+        expect(page.locator('#table[data-status="playing"]')).to_be_attached()
     hears(friend, 3)
-    expect(shown(friend).locator(".plate[data-speaking]")).to_have_count(4)
+    expect(friend.locator(".plate[data-speaking]")).to_have_count(4)
     site.run(end_match, code)
     for page in pages:
-        shown(page).get_by_role("button", name="Play again").click()
+        page.get_by_role("button", name="Play again").click()
     for page in pages:
-        expect(shown(page).locator(f'#table[data-status="playing"] #score:not([data-code="{code}"])')).to_be_attached()
+        expect(page.locator(f'#table[data-status="playing"]:not([data-sitting="{code}"])')).to_be_attached()
     hears(host, 3)
     assert ([page.evaluate("asked") for page in pages], code in host.url) == ([1] * 4, False)
 
@@ -151,13 +147,13 @@ def test_muting_and_a_block_bring_silence_and_leaving_the_table_ends_the_call(st
 
     friend.evaluate("RTCPeerConnection.prototype.close = () => {}")  # A page that does not cooperate.
     host.click("#start")
-    shown(host).locator('.plate[data-seat="1"] button').click()
-    shown(host).locator("#person-blocking [role=switch]").click()
+    host.locator('.plate[data-seat="1"] button').click()
+    host.locator("#person-blocking [role=switch]").click()
     eventually(lambda: host.evaluate("connections.every(({connectionState}) => connectionState === 'closed')"))
     assert (is_silent(host), host.locator("audio").count()) == (True, 0)
-    shown(host).locator("#person [data-closes]").click()
-    shown(host).locator('[data-opens="menu"]').click()
-    shown(host).locator("#leave button").click()
+    host.locator("#person [data-closes]").click()
+    host.locator('[data-opens="menu"]').click()
+    host.locator("#leave button").click()
     expect(host.locator(".hero")).to_be_visible()
 
 

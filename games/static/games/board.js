@@ -5,6 +5,7 @@
 
 /** @import { BoardOptions, Cell, Kind, Leg, Marble, Marks, Play, Point, Spot } from "./table/types" */
 import { html, svg } from "../site/dom.js";
+import { isSafe, readBoard, spotOf } from "./notation.js";
 
 /** @typedef {Marble & {slot: number, element: HTMLElement}} Piece */
 
@@ -18,41 +19,6 @@ const HOLD_MS = 500;
 const HOP_MS = 85;
 const LONGEST_WALK_MS = 480;
 const SLOTS = [0, 1, 2, 3];
-
-/** @param {Cell} cell */
-export const isSafe = (cell) => cell.startsWith("S");
-
-/** @type {(colour: number, cell: Cell) => Spot} */
-export const spotOf = (colour, cell) => (cell === "home" || isSafe(cell) ? `${cell}@${colour}` : cell);
-
-/**
- * @param {string} position
- * @param {Leg[]} [legs] To count as made.
- * @returns {Cell[][]} For each colour, its marbles that are out of home.
- */
-export function readBoard(position, legs = []) {
-  const cells = position.split("/").map((group) => (group === "-" ? [] : group.split(",")));
-  for (const leg of legs) {
-    for (const { colour, cell } of [...leg.kills, { colour: leg.colour, cell: leg.from }]) {
-      cells[colour] = cells[colour].filter((other) => other !== cell);
-    }
-    if (leg.to !== "home") cells[leg.colour].push(leg.to);
-  }
-  return cells;
-}
-
-/**
- * The legs that take these back.
- * @param {Leg[]} legs
- * @returns {Leg[]}
- */
-export const undoing = (legs) =>
-  [...legs]
-    .reverse()
-    .flatMap(({ colour, from, to, kills }) => [
-      { colour, from: to, to: from, path: [], kills: [] },
-      ...kills.map((victim) => ({ colour: victim.colour, from: "home", to: victim.cell, path: [], kills: [] })),
-    ]);
 
 /** @param {number} colour */
 export const marbleIcon = (colour) =>

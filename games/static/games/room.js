@@ -19,7 +19,8 @@ const gists = new WeakMap();
 
 /** @param {Element} element A control or a sentence counts whole, and a mere box apart from its contents. */
 const isABox = (element) =>
-  !element.matches("form, a, button, summary") && ![...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+  !element.matches("form, a, button, summary") &&
+  ![...element.childNodes].some((node) => node instanceof Text && node.data.trim());
 
 /** @param {Element} element */
 function gistOf(element) {

@@ -4,7 +4,7 @@
 /** @import { Action, Cell, Choice, Kind, Leg, Marble, Move, Offer, Owner, Pick, Preview, Prompt, Tap, View } from "./types" */
 import { button, find, html, write } from "../../site/dom.js";
 import { isolate, t, tn } from "../../site/i18n.js";
-import { isSafe, spotOf } from "../board.js";
+import { isSafe, spotOf } from "../notation.js";
 import { closeSheets, openSheet, play, tell } from "./page.js";
 import { begin, finishes, harms, isForced, nextLeg, offer, step, stillStands } from "./selection.js";
 import {

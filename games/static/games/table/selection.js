@@ -7,26 +7,9 @@
  */
 
 /** @import { Choice, Leg, Move, Offer, Pick, Spot, Tap, View } from "./types" */
-import { spotOf } from "../board.js";
+import { endOf, faceOf, startOf } from "../notation.js";
 
 const MOST_BUTTONS = 3;
-
-/** @param {string} card */
-export const rankOf = (card) => card.slice(0, -1);
-
-/**
- * What the rules see of a card: its rank or, where its colour matters, "red J" or "red Q".
- * @param {string} card
- * @param {string[]} [coloured] The ranks whose colour matters.
- */
-export const faceOf = (card, coloured = []) =>
-  coloured.includes(rankOf(card)) && /[HD]$/.test(card) ? `red ${rankOf(card)}` : rankOf(card);
-
-/** @param {Leg} leg */
-export const startOf = (leg) => spotOf(leg.colour, leg.from);
-
-/** @param {Leg} leg */
-export const endOf = (leg) => spotOf(leg.colour, leg.to);
 
 /** @type {(move: Move, pick: Pick) => Leg} */
 export const nextLeg = (move, pick) => move.legs[pick.legs?.length ?? 0];

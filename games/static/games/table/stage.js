@@ -3,7 +3,8 @@
 /** @import { BoardOptions, DealEvent, FoldEvent, GameEvent, MoveEvent, Play, View } from "./types" */
 import { find, html, write } from "../../site/dom.js";
 import { t, tn } from "../../site/i18n.js";
-import { Board, isSafe, marbleIcon, readBoard, undoing } from "../board.js";
+import { Board, marbleIcon } from "../board.js";
+import { isSafe, readBoard, undoing } from "../notation.js";
 import { banner, play } from "./page.js";
 import {
   allSeats,

@@ -3,8 +3,7 @@
 /** @import { Cell, Config, GameEvent, Play, Rating, TableState, View } from "./types" */
 import { embedded, html, svg } from "../../site/dom.js";
 import { isolate, language, listOf, t, tn } from "../../site/i18n.js";
-import { isSafe, readBoard } from "../board.js";
-import { faceOf, rankOf } from "./selection.js";
+import { faceOf, isSafe, rankOf, readBoard } from "../notation.js";
 
 /** @returns {Config} What the server says of the table on show. */
 export const config = () => embedded("config");

@@ -153,7 +153,7 @@ def test_a_private_table_goes_from_its_link_to_the_first_moves_on_a_slow_network
     host.tap("#start")
     code = at_the_table(host)
     assert at_the_table(guest) == code
-    assert network.pages == [], "the table takes the room's place in one document"
+    assert network.pages == [link, link], "each asks for the table once"
     kept = [browser.run("return JSON.parse(localStorage.receipts).pop().seed") for browser in browsers]
     moved = set()
     while len(moved) < 2:

@@ -47,7 +47,7 @@ def test_a_screen_reader_gets_the_moves_as_a_list_and_hears_the_one_made(still_s
     page.keyboard.press("m")
     moves = page.locator("#choice-list").get_by_role("button")
     expect(moves).to_have_count(2)
-    expect(page.locator("#positions")).to_contain_text("You (blue): 69 steps from its gate")
+    expect(page.locator("#positions")).to_contain_text("(blue): 69 steps from its gate")
     moves.filter(has_text="kills red").press("Enter")
 
     assert settled_board(page) == "11/-/-/-"

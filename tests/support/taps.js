@@ -4,17 +4,8 @@
  */
 
 import { readFileSync } from "node:fs";
-import { readBoard, spotOf } from "../../games/static/games/board.js";
-import {
-  begin,
-  endOf,
-  harms,
-  isForced,
-  nextLeg,
-  offer,
-  startOf,
-  step,
-} from "../../games/static/games/table/selection.js";
+import { endOf, readBoard, spotOf, startOf } from "../../games/static/games/notation.js";
+import { begin, harms, isForced, nextLeg, offer, step } from "../../games/static/games/table/selection.js";
 
 const faults = [];
 const played = new Set();

@@ -92,7 +92,7 @@ whenShown("#room", (room, signal) => {
   /** Set the host's forms to what the server holds. */
   function showChoices() {
     if (room.querySelector(".unsaved")) return;
-    const held = embedded("room-choices");
+    const held = embedded("room-choices") || {}; // Whoever is no longer the host is sent none.
     for (const input of choiceForms.flatMap((form) => [...form.querySelectorAll("input")])) {
       if (!(input.name in held)) continue;
       if (input.type === "hidden") input.value = held[input.name];

@@ -180,7 +180,7 @@ const here = () => location.pathname + location.search;
 const get = (address) => fetchInTime(address).catch(() => undefined);
 
 /** @param {Document} page */
-const stylesOf = (page) => [...page.head.querySelectorAll("link[rel=stylesheet]")];
+const stylesOf = (page) => [...page.querySelectorAll("head > link[rel=stylesheet]")];
 
 /** @type {(link: Element, page: Document) => Element | undefined} */
 const twinOf = (link, page) => stylesOf(page).find((other) => other.getAttribute("href") === link.getAttribute("href"));

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('games', '0013_rated_by_agreement'),
+        ('games', '0014_club_night'),
     ]
 
     operations = [

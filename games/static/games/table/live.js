@@ -416,10 +416,10 @@ function stakesWords(view) {
   if (own?.took_hint) return ["", t("With a hint, a win counts for nothing. A loss still counts.")];
   if (!own?.rating || hasEnded(view)) return [];
   const { win, loss, damped } = own.rating;
-  if (!win) return ["", damped ? t("You have met so often this week that this game is unrated.") : ""];
+  if (!(win || loss)) return [];
   return [
     t("Win: %(win)s · Lose: %(loss)s", { win: isolate(signed(win)), loss: isolate(signed(-Math.abs(loss))) }),
-    damped ? t("You have met often this week, so less is at stake.") : "",
+    damped ? t("You have met lately, so less is at stake.") : "",
   ];
 }
 

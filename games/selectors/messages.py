@@ -61,7 +61,7 @@ def announcement(
 
 
 def preview(match: Match, seat: engine.Seat) -> dict[str, Any]:
-    """The moves that a seat would have if it were its turn. They follow from its own view, so they give nothing away."""
+    """The moves that a seat would have, were it its turn. They follow from its own view, so they give nothing away."""
     game: dict[str, Any] = {"moves": [], "dead": {}}
     if match.is_playing:
         game = wire.game_fields(engine.seat_view(match.state._replace(turn=seat, struck=False), seat))

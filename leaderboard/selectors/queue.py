@@ -122,6 +122,7 @@ def _ticket_state(contender: Contender, ticket: Ticket) -> dict[str, Any]:
         "waited": waited,
         "window": round(pairing.window(waited)),
         "searching": searching_beside(ticket),
+        "on_call": ticket.is_on_call,
         "check": None,
     }
     if check := ticket.ready_check:

@@ -24,6 +24,7 @@ import { prepareReadyCheck, showConnection, showReadyCheck } from "./ready-check
  * @property {string} [url]
  * @property {boolean} [starting]
  * @property {boolean} [forfeited]
+ * @property {boolean} [on_call]
  */
 
 const FAILURE_MS = 8000;
@@ -71,11 +72,15 @@ function show(next) {
   showReadyCheck(next.check ?? null);
   if (next.url && !next.forfeited && (next.starting || wasQueuing)) {
     if (location.pathname !== next.url) leaveFor(next.url);
-  } else if (isQueuePage && panelShows() !== `${next.phase}${next.ticket ?? ""}${next.forfeited ? "-forfeited" : ""}`) {
+  } else if (isQueuePage && panelShows() !== panelFor(next)) {
     redrawPage().then(draw);
   }
   draw();
 }
+
+/** @param {State} next */
+const panelFor = (next) =>
+  `${next.phase}${next.ticket ?? ""}${next.forfeited ? "-forfeited" : ""}${next.on_call ? "-on-call" : ""}`;
 
 /**
  * Join or leave. It is a plain request, so that leaving works where the socket does not.

@@ -54,8 +54,8 @@ def _searches() -> list[Wish]:
     waiting = Contender.objects.filter(ticket__isnull=False, ticket__invited=None, ticket__ready_check=None)
     rows = waiting.order_by("ticket__since", "pk")
     searching = defaultdict(list)
-    for pk, *wanted in rows.values_list("pk", "ticket__rule_set", "ticket__for_four", "ticket__for_duel"):
-        for game in Ticket.games_of(*wanted):
+    for pk, name, four, duel in rows.values_list("pk", "ticket__rule_set", "ticket__for_four", "ticket__for_duel"):
+        for game in Ticket.games_of(name, four, duel):
             searching[game].append(pk)
     return [
         Wish(game, Source.QUEUE, game, rated=True, ids=ids, wanted=max(1, engine.GAMES[game].players - len(ids)))

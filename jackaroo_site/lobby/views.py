@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -55,7 +56,7 @@ def as_json(lines: Sequence[Line]) -> list[dict[str, Any]]:
 
 def as_html(lines: Sequence[Line]) -> str:
     """The buttons of a form that the page already has, so nothing in them is of one login."""
-    language = get_language()
+    language = get_language() or settings.LANGUAGE_CODE
     shown = [(line, _address(line.wish), [person.name.get(language) for person in line.named]) for line in lines]
     return render_to_string("site/lobby/lines.html", {"lines": shown}) if lines else ""
 

@@ -37,7 +37,7 @@ def _live_tables(viewer_id: int | None) -> dict[str, Any]:
     hiding = Q(user__reach__seen_by=Audience.NOBODY) | Q(user__in=estranged_ids(viewer_id) if viewer_id else [])
     open_to_view = tables.live_public().exclude(Exists(Player.objects.filter(hiding, match=OuterRef("pk"))))
     live = tables.with_seats(open_to_view[:LIVE_TABLES])
-    seated = [player.user_id for match in live for player in match.humans]
+    seated = [player.user_id for match in live for player in match.humans if player.user_id]
     shy = User.objects.registered().filter(pk__in=seated).exclude(reach__seen_by=Audience.EVERYONE)
     known = {viewer_id, *friend_ids(viewer_id)} if viewer_id and live else set()
     return {"live": live, "unnamed": set(shy.values_list("pk", flat=True)) - known}

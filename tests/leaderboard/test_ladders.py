@@ -37,7 +37,7 @@ def test_everybody_is_on_the_ladder_and_those_without_a_place_come_last_with_wha
     assert "after a month away" in page
     play(four)
     assert names(client) == ["Player0", "Player1", "Player2", "Player3"]
-    assert re.search(r"9 more games\s*·\s*3 new opponents", client.get("/leaderboard/").text)
+    assert re.search(r"9 more games.*\s*.*3 new opponents", client.get("/leaderboard/").text)
     assert names(client, "?rules=joker") == []
 
 

@@ -31,6 +31,9 @@ class Reason(models.TextChoices):
     SAME_FOUR = "same_four", pgettext_lazy("report", "The same four again")
     RESIGNATIONS = "resignations", pgettext_lazy("report", "Quick resignations")
     ADDRESS = "address", pgettext_lazy("report", "Opponents on one network")
+    SHARING = "sharing", pgettext_lazy("report", "Partners who know each other’s cards")
+    PEEKING = "peeking", pgettext_lazy("report", "Knowing an opponent’s cards")
+    ASSISTED = "assisted", pgettext_lazy("report", "Copying the bot")
 
 
 REPORTABLE = (Reason.ABUSE, Reason.NAME, Reason.STALLING, Reason.CHEATING)
@@ -289,6 +292,62 @@ class QueueAddress(models.Model):
 
     def __str__(self) -> str:
         return f"Address of {self.user_id} in match {self.match_id}"
+
+
+class ExaminationQuerySet(models.QuerySet["Examination"]):
+    def pending(self) -> "ExaminationQuerySet":
+        return self.filter(status=Examination.Status.PENDING)
+
+    def ask(self, match_ids: list[int], *, urgent: bool = False) -> None:
+        """A match is examined once. Asking urgently also tries again one that failed."""
+        self.bulk_create([Examination(match_id=match) for match in match_ids], ignore_conflicts=True)
+        if urgent:
+            undone = self.filter(match__in=match_ids).exclude(status=Examination.Status.DONE)
+            undone.update(status=Examination.Status.PENDING, is_urgent=True, attempts=0)
+
+
+class Examination(models.Model):
+    """The fair-play checks of one match. The table is their queue, and holds the work so far."""
+
+    KEPT = timedelta(days=180)  # From the end of the match.
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        DONE = "done"
+        FAILED = "failed"
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    is_urgent = models.BooleanField(default=False)  # One of its players has been reported for cheating.
+    asked_at = models.DateTimeField(default=timezone.now)
+    deals_done = models.PositiveIntegerField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)  # At the next deal.
+    scores = models.JSONField(default=list)  # Until it is done, when they become findings.
+
+    objects = ExaminationQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["-is_urgent", "asked_at"], condition=Q(status="pending"), name="to_examine")]
+
+    def __str__(self) -> str:
+        return f"Examination {self.pk}"
+
+
+class Finding(models.Model):
+    """How one player's choices in one match fit one sign of cheating. The fields are those of a `fairplay.Score`."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="findings")
+    other = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")  # Whose cards.
+    sign = models.CharField(max_length=10)
+    choices = models.PositiveIntegerField()
+    fitting = models.PositiveIntegerField()
+    gain = models.FloatField()
+    moments = models.JSONField()
+    is_filed = models.BooleanField(default=False)  # It is part of a flag, and so counts towards no other.
+
+    def __str__(self) -> str:
+        return f"Finding {self.pk}"
 
 
 class NoticeQuerySet(models.QuerySet["Notice"]):

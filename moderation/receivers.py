@@ -25,7 +25,7 @@ from games.models import Match
 from games.signals import about_to_chat, match_finished
 from leaderboard.signals import match_made
 from moderation import middleware
-from moderation.models import Appeal, Case, Party, PendingEnforcement, QueueAddress, StaffAction, Word
+from moderation.models import Appeal, Case, Examination, Finding, Party, PendingEnforcement, QueueAddress, StaffAction, Word
 from moderation.selectors.words import any_stops, words_in
 from moderation.services import filing, flags
 
@@ -38,6 +38,8 @@ def keep_cases(guest: User, user: User, **kwargs: Any) -> None:
     guest.reports_made.update(reporter=user)
     StaffAction.objects.filter(subject=guest).update(subject=user)
     Party.objects.filter(user=guest).update(user=user)
+    guest.findings.exclude(other=user).update(user=user)
+    Finding.objects.filter(other=guest).exclude(user=user).update(other=user)
     # The account may have sockets open elsewhere. Either receiver may have run first.
     _announce(in_force(guest.pk, Sanction.LOCKOUTS) | in_force(user.pk, Sanction.LOCKOUTS))
 
@@ -68,7 +70,7 @@ def turn_away(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
 
 @receiver(signals.data_requested)
 def export(user: User, **kwargs: Any) -> dict[str, Any]:
-    """Reports about the user are left out: they would show who made them."""
+    """Reports about the user are left out: they would show who made them. So are the fair-play scores."""
     reports = [
         {"reason": made.reason, "made_at": made.made_at, "player": made.case.subject and made.case.subject.name}
         for made in user.reports_made.select_related("case__subject").order_by("pk")
@@ -80,6 +82,7 @@ def export(user: User, **kwargs: Any) -> dict[str, Any]:
         "reports_made": reports,
         "appeals": list(appeals),
         "ranked_addresses": list(addresses),
+        "matches_checked": sorted(set(user.findings.values_list("match__code", flat=True))),
         "moderators_corrections": list(touched),
     }
 
@@ -118,7 +121,9 @@ def note_addresses(match: Match, addresses: dict[int, str], **kwargs: Any) -> No
 
 @receiver(match_finished)
 def have_it_examined(match: Match, **kwargs: Any) -> None:
-    """Afterwards, so that no fault here can hold up a result."""
+    """The work comes afterwards, so that no fault here can hold up a result."""
+    if match.policy.strict_attendance and match.started_at:
+        Examination.objects.ask([match.pk])
     if match.policy.rated and match.winner is not None:
         transaction.on_commit(
             lambda: current_app.send_task("moderation.examine", (match.pk,), retry=False), robust=True

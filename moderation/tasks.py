@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from moderation.services import enforcement, flags, retention
+from moderation.services import enforcement, examining, flags, retention
 
 
 @shared_task(name="moderation.enforce")
@@ -16,6 +16,11 @@ def flag_words(user_id: int, match_id: int | None, text: str, words: list[str], 
 @shared_task(name="moderation.examine")
 def examine(match_id: int) -> None:
     flags.examine(match_id)
+
+
+@shared_task(name="moderation.check_play")
+def check_play() -> None:
+    examining.work()
 
 
 @shared_task(name="moderation.tidy")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from games.engine import HOME, Board, Kind, Leg, RuleSet, board_after, card_moves, trace
+from games.engine import HOME, Board, Kind, Leg, Move, RuleSet, board_after, card_moves, trace
 from games.engine.board import at_home, cells
 from games.engine.notation import read_board, read_position
 from games.engine.obstacles import protected, walls
@@ -31,13 +31,17 @@ class Diagram(NamedTuple):
 def diagram(position: str, result: str = "", *, close_up: bool = False) -> Diagram:
     """Draw `RULESET BOARD SEAT RANK`, with the move that gives the board `result`. An illegal move is an error."""
     rules, board, seat, hand = read_position(position)
-    plan = layout(rules.gate_gap, rules.players)
-    trails = []
+    move = None
     if result:
         [move, *_] = [
             move for move in card_moves(rules, board, seat, hand) if board_after(board, move) == read_board(result)
         ]
-        trails = [_trail(plan, leg, move.kind) for leg in trace(board, move)]
+    return drawn(rules, board, move, close_up=close_up)
+
+
+def drawn(rules: RuleSet, board: Board, move: Move | None = None, *, close_up: bool = False) -> Diagram:
+    plan = layout(rules.gate_gap, rules.players)
+    trails = [_trail(plan, leg, move.kind) for leg in trace(board, move)] if move else []
     out = [(colour, plan.point(colour, cell)) for colour in rules.seats for cell in cells(board[colour])]
     homes = [(colour, spot) for colour in rules.seats for spot in plan.sides[colour].home[: at_home(board, colour)]]
     action = [point for _, point in out] + [point for trail in trails for point in trail.points]

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
@@ -17,12 +17,14 @@ from moderation.admin.players import confirm, grounds_of, record_of
 from moderation.admin.sections import Showing, Worksheet, staff
 from moderation.admin.tables import without_cards
 from moderation.forms import SanctionForm, cleaned
-from moderation.models import Case
+from moderation.models import Case, Reason
+from moderation.selectors import suspicions
 from moderation.selectors.permissions import may_judge, within_sight
 from moderation.services import cases, corrections, sanctioning, titles
 
 REPORTS_SHOWN = 50
 MATCHES_SHOWN = 10
+ABOUT_PLAY = {Reason.CHEATING, *suspicions.REASONS.values()}
 
 
 class ByStatus(Showing):
@@ -48,6 +50,7 @@ class Cases(Worksheet[Case]):
         tables = Prefetch("match", without_cards(Match.objects.all()))
         may_act = row.is_open and row.holder in {None, request.user}
         outranks = may_judge(staff(request), row.subject)
+        is_about_play = not row.reasons or not ABOUT_PLAY.isdisjoint(row.reasons)
         owed = corrections.changes_in(corrections.refundable(row))
         return record_of(row.subject, but=row) | {
             "title": str(row),
@@ -61,6 +64,7 @@ class Cases(Worksheet[Case]):
             "report_count": reports.count(),
             "notes": row.notes.select_related("author").order_by("pk"),
             "entries": entries_for(staff(request)).filter(case_number=row.pk).order_by("pk"),
+            "checks": is_about_play and row.subject and suspicions.so_far(row.subject),
             "matches": _ranked_matches(row),
             "refund_days": corrections.REFUND_REACHES.days,
             "owed": {"players": len(owed), "points": -sum(owed.values())},
@@ -119,9 +123,13 @@ class Cases(Worksheet[Case]):
 
 
 def _ranked_matches(case: Case) -> QuerySet[Match]:
+    """The latest, and any others that a fair-play flag rests on."""
     voided = ladder.RatingChange.objects.filter(match=OuterRef("pk"), note=ladder.RatingChange.Note.VOIDED).reversals()
     seats = Prefetch("players", Player.objects.select_related("user").order_by("seat"))
     matches = without_cards(case.matches()).exclude(started_at=None)
+    flags = case.reports.filter(reason__in=suspicions.REASONS.values()).values_list("evidence", flat=True)
+    flagged = [game["code"] for evidence in flags for game in evidence["fair_play"]["games"]]
+    matches = matches.filter(Q(pk__in=matches.order_by("-pk").values("pk")[:MATCHES_SHOWN]) | Q(code__in=flagged))
     staked = ladder.Stake.objects.filter(match=OuterRef("pk")).exclude(win=0)
     matches = matches.annotate(is_voided=Exists(voided), has_stakes=Exists(staked))
-    return matches.prefetch_related(seats).order_by("-pk")[:MATCHES_SHOWN]
+    return matches.prefetch_related(seats).order_by("-pk")

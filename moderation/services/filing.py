@@ -13,18 +13,22 @@ from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed, TooFast
 from games.models import ChatLine, Match
 from games.selectors import tables
-from moderation.models import Case, Reason, Report
+from moderation.models import Case, Examination, Reason, Report
 from moderation.selectors.evidence import gather
 
 MOST_REPORTS = {timedelta(hours=1): 6, timedelta(days=1): 15}
 GUEST_REPORTS = Quota("guest-reports", 30, timedelta(hours=1))  # From one address, since guests cost nothing.
 FLAG_WEIGHT = 0.5
 GUEST_SHARE = 0.5
+MATCHES_EXAMINED = 20  # At once, of a player who is reported for cheating.
 SEVERITY: dict[str, int] = {
     Reason.ABUSE: Case.Severity.HIGH,
     Reason.VOICE: Case.Severity.HIGH,
     Reason.TITLE: Case.Severity.MEDIUM,
     Reason.CHEATING: Case.Severity.HIGH,
+    Reason.SHARING: Case.Severity.HIGH,
+    Reason.PEEKING: Case.Severity.HIGH,
+    Reason.ASSISTED: Case.Severity.HIGH,
     Reason.NAME: Case.Severity.MEDIUM,
     Reason.MEETINGS: Case.Severity.MEDIUM,
     Reason.RESIGNATIONS: Case.Severity.MEDIUM,
@@ -54,6 +58,8 @@ def report(
         if earlier.evidence.get("line") == (line and line.pk):
             return earlier
     spend(reporter, address)
+    if reason == Reason.CHEATING:
+        _have_examined(subject, match)
     by_onlooker = not (match and match.player_for(reporter.pk))
     evidence = gather(subject, match, line, by_onlooker=by_onlooker) | {"line": line and line.pk}
     version = line.version if line else match.version if match else None
@@ -109,6 +115,14 @@ def _witnessed(reporter: User, subject: User, match: Match | None, line_id: int 
     if not (match.player_for(subject.pk) or said.exists()):
         raise NotAllowed(_("That player was not at this table."))
     return said.filter(pk=line_id).first() if line_id else None
+
+
+def _have_examined(subject: User, reported: Match | None) -> None:
+    """The reported match may be of any kind that offers no hints. If it is still going on, it waits for its end."""
+    theirs = Match.objects.filter(players__user=subject).exclude(ended_at__lt=timezone.now() - Examination.KEPT)
+    recent = theirs.with_policy("strict_attendance").exclude(started_at=None).order_by("-pk")[:MATCHES_EXAMINED]
+    chosen = theirs.filter(pk=reported.pk) if reported and not reported.policy.hints else theirs.none()
+    Examination.objects.ask([*chosen.values_list("pk", flat=True), *recent.values_list("pk", flat=True)], urgent=True)
 
 
 def _last_shared(reporter: User, subject: User) -> Match | None:

@@ -61,13 +61,15 @@ def _suspicions(match: Match) -> Iterator[Suspicion]:
     losers = [user for user in users.values() if user not in winners]
     for winner, loser in product(winners, losers):
         yield from _between(winner, loser)
+    # Friends meet again and again by agreement, so only the queue's meetings are odd in themselves.
+    queued = _recent().filter(kind=Match.Kind.RANKED)
     if match.rules.duel and winners and losers:
-        duels = _recent().filter(pk__in=recent_duels(winners[0], losers[0]).values("match"))
+        duels = queued.filter(pk__in=recent_duels(winners[0], losers[0]).values("match"))
         if len(codes := list(duels.values_list("code", flat=True))) >= SAME_TWO:
             for user, other in permutations(users.values()):
                 yield user, Reason.SAME_TWO, {"other": other.name, "matches": codes}
     if len(users) == len(engine.SEATS):
-        together = _recent()
+        together = queued
         for user in users.values():
             together = together.filter(players__user=user)
         if len(codes := list(together.values_list("code", flat=True))) >= SAME_FOUR:

@@ -14,7 +14,8 @@ from accounts.selectors.sanctions import time_left
 from games.models import Match
 from games.phrases import EMOJI, PHRASES
 from leaderboard.wording import moment, until
-from moderation.models import REPORTABLE, Case, Notice, StaffAction, Verb, Word
+from moderation.models import REPORTABLE, Case, Notice, Reason, StaffAction, Verb, Word
+from moderation.selectors import suspicions
 from moderation.selectors.permissions import may_judge
 from moderation.services import retention
 from moderation.services.roles import Role
@@ -38,6 +39,18 @@ def report_reasons() -> Any:
 @register.simple_tag
 def days_kept() -> dict[str, int]:
     return retention.in_days()
+
+
+@register.inclusion_tag("moderation/admin/parts/fair_play.html")
+def fair_play(found: dict[str, Any]) -> dict[str, Any]:
+    """Any honest game has moments that look telling, so they are shown only with evidence."""
+    scenes = [] if found["strength"] == "none" else list(suspicions.scenes(found))
+    return {"found": found, "scenes": scenes, "odds": f"{found['odds']:,}"}
+
+
+@register.filter
+def reason_label(reason: str) -> object:
+    return Reason(reason).label
 
 
 @register.simple_tag
@@ -136,6 +149,11 @@ def _moves(evidence: dict[str, Any]) -> Iterator[dict[str, Any]]:
             "seconds": fact["at"] - before if "at" in fact and before is not None else None,
         }
         before = fact.get("at", before)
+
+
+@register.inclusion_tag("games/card.html")
+def playing_card(card: str) -> dict[str, str]:
+    return {"rank": "★", "suit": "X"} if card.startswith("X") else {"rank": card[:-1], "suit": card[-1]}
 
 
 @register.filter

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from games.engine import Card, Seat, team_of
 from games.engine.facts import Fact
@@ -77,6 +77,16 @@ def odds(gains: Iterable[float]) -> float:
         stake = min(1e100, (stake + LATER_STAKE) * math.exp(min(gain, 100)))
         best = max(best, stake)
     return best
+
+
+def strength(found: float, sign: Sign) -> Literal["strong", "some", "none"]:
+    return "strong" if found >= ENOUGH[sign] else "some" if found >= ENOUGH[sign] / 20 else "none"
+
+
+def rounded(found: float) -> int:
+    """Odds to quote: down to one figure, and to a million, since no model of a player is to be trusted further."""
+    digits = str(min(int(found), 1_000_000))
+    return int(digits[0].ljust(len(digits), "0"))
 
 
 def questions(people: Collection[Seat]) -> list[Question]:

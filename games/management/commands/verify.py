@@ -41,14 +41,7 @@ class Command(BaseCommand):
         parser.add_argument("--seed", type=plain, help="the seed that you sent")
 
     def handle(self, *args: Any, file: str, commitment: str | None, seed: str | None, **options: Any) -> None:
-        try:
-            with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
-                record = verifying.read(source.read(verifying.LARGEST + 1))
-        except OSError as error:
-            raise CommandError(f"cannot read {file}: {error.strerror}", returncode=UNREADABLE) from None
-        except Unreadable as error:
-            why = _UNREADABLE[error.code].format(field=error.field)
-            raise CommandError(f"cannot verify {file}: {why}", returncode=UNREADABLE) from None
+        record = read_record(file, "verify")
         report, shuffle = verifying.verify(record), record["shuffle"]
         if report.fault:
             self._fail(_fault_words(report))
@@ -68,6 +61,17 @@ class Command(BaseCommand):
     def _fail(self, why: str) -> None:
         self.stdout.write(f"FAILED: {why}.")
         sys.exit(FAILED)
+
+
+def read_record(file: str, verb: str) -> verifying.Record:
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
+            return verifying.read(source.read(verifying.LARGEST + 1))
+    except OSError as error:
+        raise CommandError(f"cannot read {file}: {error.strerror}", returncode=UNREADABLE) from None
+    except Unreadable as error:
+        why = _UNREADABLE[error.code].format(field=error.field)
+        raise CommandError(f"cannot {verb} {file}: {why}", returncode=UNREADABLE) from None
 
 
 def _fault_words(report: Report) -> str:

@@ -27,8 +27,12 @@ def play(
     care: Mapping[User, float],
     ended_at: datetime,
     chance: random.Random,
+    copier: User | None = None,
 ) -> Match:
-    """`care` is how often each player moves as the medium bot does, and not as the easy one."""
+    """`care` is how often each player moves as the medium bot does, and not as the easy one.
+
+    A `copier` makes the hard bot's moves as their own, which the fair-play checks will notice.
+    """
     match = Match(
         kind=Match.Kind.RANKED,
         rated=True,
@@ -38,7 +42,7 @@ def play(
         seeds=["" for _ in engine.SEATS],
     )
     match.terms = commitment.terms(match.code, match.rule_fields, [*(user.pk for user in users), None, None][:4])
-    facts = _play_out(match, [care[user] for user in users], chance)
+    facts = _play_out(match, [care[user] for user in users], chance, [user == copier for user in users])
     match.status, match.ended_at = Match.Status.FINISHED, ended_at
     match.created_at = match.started_at = ended_at - timedelta(seconds=SECONDS_A_TURN * match.version)
     match.save()
@@ -57,17 +61,18 @@ def play(
     return match
 
 
-def _play_out(match: Match, care: Sequence[float], chance: random.Random) -> list[Fact]:
+def _play_out(match: Match, care: Sequence[float], chance: random.Random, copies: Sequence[bool]) -> list[Fact]:
     state, events = engine.new_match(match.rules, match.shuffler)
     facts = facts_of(events)
     facts[0] |= {"at": 0}
     match.version = 1
     while state.winner is None:
         view = engine.seat_view(state, state.turn)
-        bot = LEVELS["medium" if chance.random() < care[state.turn] else "easy"]
+        level = "medium" if chance.random() < care[state.turn] else "easy"
+        bot, by = (LEVELS["hard"], By.PLAYER) if copies[state.turn] else (LEVELS[level], By.BOT)
         state, events = engine.apply_move(state, view.moves[bot(view)])
         turn = facts_of(events)
-        turn[0] |= {"by": By.BOT.value, "at": SECONDS_A_TURN * match.version}
+        turn[0] |= {"by": by.value, "at": SECONDS_A_TURN * match.version}
         facts += turn
         match.version += 1
     match.snapshot, match.winner = dump_state(state), state.winner

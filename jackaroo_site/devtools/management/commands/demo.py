@@ -43,7 +43,8 @@ class Command(BaseCommand):
         care = {player: chance.random() ** 2 for player in players}
         drawn = fixtures.draw_up(players, now, chance)
         for at, rule_set, seats, pairs in tqdm(drawn, desc="matches", leave=False, disable=None):
-            matches.play(seats, rule_set, pairs=pairs, care=care, ended_at=at, chance=chance)
+            copier = players[-1] if rule_set == "classic_duel" else None  # So that the moderators have a case.
+            matches.play(seats, rule_set, pairs=pairs, care=care, ended_at=at, chance=chance, copier=copier)
         seasons.close(quarters.of(fixtures.first_day(now)))
         circle.make_club(players, chance)
         circle.solve_puzzles(players[0])

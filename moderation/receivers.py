@@ -25,7 +25,17 @@ from games.models import Match
 from games.signals import about_to_chat, match_finished
 from leaderboard.signals import match_made
 from moderation import middleware
-from moderation.models import Appeal, Case, Examination, Finding, Party, PendingEnforcement, QueueAddress, StaffAction, Word
+from moderation.models import (
+    Appeal,
+    Case,
+    Examination,
+    Finding,
+    Party,
+    PendingEnforcement,
+    QueueAddress,
+    StaffAction,
+    Word,
+)
 from moderation.selectors.words import any_stops, words_in
 from moderation.services import filing, flags
 

@@ -8,9 +8,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.models import User
-from games import engine
 from games.bots import fairplay
 from games.bots.fairplay import ENOUGH, Sign, Telling
+from games.engine import Board, Card, Kind, RuleSet, board_after, card_moves
 from games.engine.notation import read_board
 from games.learning import diagrams
 from games.models import Match
@@ -77,15 +77,15 @@ def scenes(found: dict[str, Any]) -> Iterator[dict[str, Any]]:
             "mover": match.seats[move["seat"]],
             "hands": [(player, before.hands[player.seat]) for player in match.seats.values()],
             "moves": [
-                _drawn(match.rules, before, move["card"], after.board, move["kind"] == engine.Kind.STRIKE),
+                _drawn(match.rules, before, move["card"], after.board, move["kind"] == Kind.STRIKE),
                 _drawn(match.rules, before, telling.card, read_board(telling.board), telling.strike),
             ],
         }
 
 
-def _drawn(rules: engine.RuleSet, before: Moment, card: engine.Card, after: engine.Board, strike: bool) -> dict[str, Any]:
+def _drawn(rules: RuleSet, before: Moment, card: Card, after: Board, strike: bool) -> dict[str, Any]:
     assert before.turn is not None
-    moves = engine.card_moves(rules, before.board, before.turn, [card])
-    move = next((move for move in moves if engine.board_after(before.board, move) == after), None)
+    moves = card_moves(rules, before.board, before.turn, [card])
+    move = next((move for move in moves if board_after(before.board, move) == after), None)
     picture = diagrams.drawn(rules, before.board, move)
     return {"card": card, "diagram": picture, "is_strike": strike, "is_burn": after == before.board and not strike}

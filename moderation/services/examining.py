@@ -46,8 +46,10 @@ def advance(examination: Examination) -> None:
     ours.update(attempts=examination.attempts + 1)
     facts = match.record.facts
     asked = fairplay.questions(sorted({fact["seat"] for fact in facts if fact.get("by") == "player"}))
+    scores: list[Score] = []
     try:
-        scores = processes.background.run(fairplay.examine_deal, match.rule_fields, facts, asked, number) if asked else []
+        if asked:
+            scores = processes.background.run(fairplay.examine_deal, match.rule_fields, facts, asked, number)
     except BrokenExecutor:  # The helper was killed, and the attempt is counted.
         return
     except Exception:

@@ -81,22 +81,22 @@ def test_a_hand_with_which_a_play_made_no_sense_is_taken_to_be_unlikely():
 
 
 def test_partners_who_share_stand_out_and_their_honest_rivals_do_not():
-    network = network_for(engine.CLASSIC)
+    """Neither uses a network, so the games are the same on every processor."""
     pairs = [Question(Sign.SHARING, 0, 2), Question(Sign.SHARING, 1, 3)]
-    cheats, honest = total(engine.CLASSIC, [suspects.searcher(network, 2), MEDIUM] * 2, pairs, 4)
+    cheats, honest = total(engine.CLASSIC, [suspects.planner, MEDIUM] * 2, pairs, 5)
     assert cheats.z > 2 > abs(honest.z)
 
 
 def test_a_duellist_who_sees_the_other_hand_stands_out():
     asked = [Question(Sign.PEEKING, 0, 1), Question(Sign.PEEKING, 1, 0)]
     cheat, honest = total(DUEL, [suspects.searcher(network_for(DUEL), 1), MEDIUM], asked, 4)
-    assert cheat.z > 2.5 > abs(honest.z)
+    assert cheat.z > 3 > abs(honest.z)
 
 
 def test_what_the_clock_or_a_stand_in_played_is_not_examined():
     facts = forging.honest("classic", events=60)["events"]
-    for fact in facts:
-        fact["by"] = ["clock", "stand_in", "player", "bot"][fact.get("seat", 0)]
+    for move in (fact for fact in facts if fact["type"] == "move"):
+        move["by"] = ["clock", "stand_in", "player", "bot"][move["seat"]]
     assert {one.turn.seat for number in range(3) for one in Deal(engine.CLASSIC, facts, number).decisions} == {2, 3}
 
 
@@ -133,7 +133,7 @@ def test_examine_names_the_seat_that_copies(tmp_path, monkeypatch, copier):
     ("path", "value", "why"),
     [
         (["format"], "x", "format is missing"),
-        (["rules", "moon"], True, "rules or moves are damaged"),
+        (["rules"], {"moon": True}, "rules or moves are damaged"),
         (["events", 0, "board"], "99", "rules or moves are damaged"),
         (["events", 8, "legs"], 3, "rules or moves are damaged"),
     ],
@@ -150,5 +150,6 @@ def test_the_benchmark_reports_on_a_cheat_and_keeps_its_games(tmp_path):
     out = StringIO()
     options = ["--kinds", "simple_sharing", "--games", "1", "--worth", "2", "--cache", str(tmp_path)]
     call_command("bench", "fairplay", *options, stdout=out)
-    assert {"simple_sharing_wins", "simple_sharing_sharing_flagged_in_10"} < set(json.loads(out.getvalue().splitlines()[-1]))
+    figures = json.loads(out.getvalue().splitlines()[-1])
+    assert {"simple_sharing_wins", "simple_sharing_sharing_flagged_in_10"} < set(figures)
     assert len(list(tmp_path.iterdir())) == 3

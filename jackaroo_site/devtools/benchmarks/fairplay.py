@@ -70,7 +70,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: dict[str, Any], say: Say) -> Figures:
-    rules, figures = GAMES[options["rules"]], {}
+    rules = GAMES[options["rules"]]
+    figures: Figures = {}
     everyone = kinds(network_for(rules), options["weights"] or network_for(rules))
     honest: dict[Sign, list[Score]] = defaultdict(list)
     with TemporaryDirectory() as spare:

@@ -8,14 +8,15 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.text import plain
-from clubs.models import Amendment, Club, Emblem, Membership
+from accounts.text import one_line, plain
+from clubs.models import MOST_TABLES, Amendment, Club, Emblem, Membership, Night
 from games import engine, timing
 from games.engine.snapshot import dump_rules
 from games.forms.new_game import PlainChoiceField
 from games.forms.room import ChosenForm, NamedRulesForm
 
 FURTHEST = timedelta(days=365)
+OWN_FIELDS = ("name", "emblem", "needs_approval", "is_listed", "notice")
 
 
 class WhenForm(forms.Form):
@@ -51,18 +52,64 @@ class ClubForm(NamedRulesForm):
     needs_approval = forms.BooleanField(required=False)
     is_listed = forms.BooleanField(required=False)
 
+    notice = forms.CharField(
+        label=_("Pinned notice"),
+        help_text=_("Members see it at the top of the club’s page."),
+        required=False,
+        max_length=200,
+        widget=forms.TextInput({"dir": "auto", "autocomplete": "off"}),
+    )
+
     emblems = list(Emblem)
 
     @classmethod
     def showing(cls, club: Club | None) -> "ClubForm":
         if club is None:
             return cls(initial=cls.values_of(engine.CLASSIC, timing.turn_seconds("normal")))
-        own = {name: getattr(club, name) for name in ("name", "emblem", "needs_approval", "is_listed")}
+        own = {name: getattr(club, name) for name in OWN_FIELDS}
         return cls(initial=cls.values_of(club.rules, club.turn_seconds) | own)
 
+    def clean_notice(self) -> str:
+        return one_line(self.cleaned_data["notice"])
+
     def club_fields(self) -> dict[str, Any]:
-        own = {name: self.cleaned_data[name] for name in ("name", "emblem", "needs_approval", "is_listed")}
+        own = {name: self.cleaned_data[name] for name in OWN_FIELDS}
         return own | {"rule_fields": dump_rules(self.rule_set()), "turn_seconds": self.clock()}
+
+
+class NightForm(WhenForm):
+    weekly = forms.BooleanField(required=False)
+    turns = PlainChoiceField(
+        label=_("After each game"),
+        choices=[("stay", _("Winners stay on")), ("rotate", _("Everybody rotates"))],
+        initial="stay",
+    )
+    boards = PlainChoiceField(label=_("Wooden boards"), choices=[(str(n), n) for n in range(5)], initial="0")
+    most_tables = PlainChoiceField(
+        label=_("Tables on the site"),
+        choices=[*((str(n), n) for n in range(4)), (str(MOST_TABLES), _("As needed"))],
+        initial=str(MOST_TABLES),
+    )
+
+    @classmethod
+    def showing(cls, night: Night | None) -> "NightForm":
+        if night is None:
+            return cls(initial={"weekly": True})
+        initial = {"boards": str(night.boards), "most_tables": str(night.most_tables), "weekly": night.weekly}
+        return cls(initial=initial | {"turns": "stay" if night.winners_stay else "rotate"})
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("boards") == self.cleaned_data.get("most_tables") == "0":
+            raise forms.ValidationError(_("A night needs a wooden board or a table on the site."))
+
+    def night_fields(self) -> dict[str, Any]:
+        asked = self.cleaned_data
+        return {
+            **{name: asked[name] for name in ("starts_at", "weekly")},
+            **{name: int(asked[name]) for name in ("boards", "most_tables")},
+            "winners_stay": asked["turns"] == "stay",
+            "zone": str(self.time_zone()),
+        }
 
 
 class RoleForm(ChosenForm):

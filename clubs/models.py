@@ -1,4 +1,6 @@
+from datetime import datetime, timedelta
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
@@ -11,6 +13,9 @@ from django.utils.translation import gettext, pgettext_lazy
 from games import codes, engine
 from games.engine.snapshot import load_rules
 from games.models import Match
+
+LINE_OPENS = timedelta(minutes=30)  # Before a night's start.
+MOST_TABLES = 30  # On the site, at one night.
 
 
 class Emblem(models.TextChoices):
@@ -34,6 +39,8 @@ class Club(models.Model):
     invitation = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new_code, editable=False)
     name = models.CharField(max_length=40)
     named_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    notice = models.CharField(max_length=200, blank=True, default="")
+    notice_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     emblem = models.CharField(max_length=20, choices=Emblem, default=Emblem.STAR)
     rule_fields = models.JSONField()
     turn_seconds = models.FloatField(null=True, blank=True)
@@ -204,3 +211,147 @@ class Amendment(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+
+class NightQuerySet(models.QuerySet["Night"]):
+    def current(self) -> "NightQuerySet":
+        """A club has one at most."""
+        return self.filter(status__in=["planned", "open", "closing"])
+
+    def lock(self, night_id: int) -> "Night":
+        """The first step of every change. A match's lock and the club's come before it, and never after it."""
+        return self.select_for_update(no_key=True).get(pk=night_id)
+
+
+class Night(models.Model):
+    class Status(models.TextChoices):
+        PLANNED = "planned"
+        OPEN = "open"
+        CLOSING = "closing"  # The last games are being played out.
+        OVER = "over"
+        CANCELLED = "cancelled"
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="nights")
+    code = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new_code, editable=False)
+    screen_key = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new_code, editable=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
+
+    starts_at = models.DateTimeField()
+    zone = models.CharField(max_length=60)  # A weekly night keeps its hour there when the clocks change.
+    weekly = models.BooleanField(default=False)
+    winners_stay = models.BooleanField(default=True)  # Otherwise everybody goes to the back of the line.
+    boards = models.PositiveSmallIntegerField(default=0)  # Wooden ones.
+    most_tables = models.PositiveSmallIntegerField(default=MOST_TABLES)
+    revision = models.PositiveIntegerField(default=0)  # Of its time, for calendars.
+
+    opened_at = models.DateTimeField(null=True, blank=True)
+    active_at = models.DateTimeField(default=timezone.now)  # When its line last moved.
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    objects = NightQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club"], condition=Q(status__in=["planned", "open", "closing"]), name="one_current_night"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Night {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("club_night", args=[self.club.code, self.code])
+
+    @property
+    def is_planned(self) -> bool:
+        return self.status == self.Status.PLANNED
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.OPEN
+
+    @property
+    def is_on(self) -> bool:
+        return self.status in {self.Status.OPEN, self.Status.CLOSING}
+
+    @property
+    def local_start(self) -> datetime:
+        return self.starts_at.astimezone(ZoneInfo(self.zone))
+
+    @property
+    def span(self) -> tuple[datetime, datetime | None]:
+        """Every game of the club that ends in it is in the night's tally."""
+        return self.opened_at or self.starts_at, self.ended_at and self.ended_at + timedelta(microseconds=1)
+
+
+class Reply(models.Model):
+    night = models.ForeignKey(Night, models.CASCADE, related_name="replies", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="night_replies")
+    is_coming = models.BooleanField()
+    is_reminded = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "replies"
+        constraints = [models.UniqueConstraint(fields=["night", "user"], name="one_reply_a_night")]
+
+    def __str__(self) -> str:
+        return f"Reply {self.pk}"
+
+
+class Sitting(models.Model):
+    """One game of a night, at a table on the site or at a wooden board."""
+
+    class State(models.TextChoices):
+        CALLED = "called"  # Its table is waiting for the players.
+        PLAYING = "playing"
+        WOODEN = "wooden"
+        ENDED = "ended"
+        CALLED_OFF = "called_off"
+
+    LIVE = [State.CALLED, State.PLAYING, State.WOODEN]
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="sittings")
+    state = models.CharField(max_length=10, choices=State, db_index=True)
+    number = models.PositiveSmallIntegerField()  # Tables and boards are each counted from 1.
+    match = models.OneToOneField(Match, models.CASCADE, null=True, blank=True, related_name="sitting")
+
+    def __str__(self) -> str:
+        name = gettext("Table %(number)d") if self.match_id else gettext("Wooden board %(number)d")
+        return name % {"number": self.number}
+
+    @property
+    def sides(self) -> list[list["Place"]]:
+        return [[place for place in self.places.all() if place.side == side] for side in (0, 1)]
+
+
+class Place(models.Model):
+    """Somebody's place in a night's line."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        SEATED = "seated"
+        LEFT = "left"
+        MISSED = "missed"  # They did not come to their table, or did not stay at it.
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="places", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="night_places")
+    state = models.CharField(max_length=10, choices=State, default=State.LEFT)
+    ticket = models.PositiveIntegerField(default=0)  # The lowest is first in line.
+    partner = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    was_passed = models.BooleanField(default=False)  # Somebody behind them has been seated first.
+    stays_on = models.BooleanField(default=False)  # They won at their last sitting.
+    is_leaving = models.BooleanField(default=False)  # After this game.
+    sitting = models.ForeignKey(Sitting, models.SET_NULL, null=True, blank=True, related_name="places")  # The latest.
+    side = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        ordering = ["ticket", "pk"]
+        constraints = [models.UniqueConstraint(fields=["night", "user"], name="one_place_a_night")]
+
+    def __str__(self) -> str:
+        return self.user.name
+
+    @property
+    def is_in(self) -> bool:
+        return self.state in {self.State.WAITING, self.State.SEATED}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from django.conf import settings
@@ -16,7 +17,7 @@ from accounts.models import Audience, User
 from accounts.selectors.blocks import estranged_ids
 from accounts.services.presence import seen_online
 from clubs import standings
-from clubs.models import Amendment, Club, Game, Membership, Role, Score
+from clubs.models import Amendment, Club, Game, Membership, Night, Place, Role, Score, Sitting
 from games.models import Match
 from games.selectors import tables
 
@@ -31,6 +32,14 @@ class Standing(NamedTuple):
     place: int
     players: list[User]
     row: standings.Row
+
+
+class Honours(NamedTuple):
+    """Of a night or a month."""
+
+    most_wins: list[Standing]
+    best_pair: Standing | None
+    climber: Standing
 
 
 def membership(club: Club, user_id: int | None) -> Membership | None:
@@ -161,6 +170,43 @@ def with_players(games: QuerySet[Game]) -> QuerySet[Game]:
         Prefetch("scores", Score.objects.select_related("user")),
         Prefetch("amendments", Amendment.objects.select_related("by")),
     )
+
+
+def group_of(club_id: int) -> str:
+    return f"club.{club_id}"
+
+
+def calls(club_id: int) -> dict[int, dict[str, str | int]]:
+    """What the club's socket tells each person in tonight's line, by their id: a `table`, a `board` or a `place`."""
+    places = Place.objects.filter(
+        night__in=Night.objects.current().filter(club=club_id), state__in=["waiting", "seated"]
+    )
+    rows, ahead = places.values_list("user", "state", "sitting__match__code", "sitting__number"), count(1)
+    return {
+        user_id: {"place": next(ahead)} if state == "waiting" else {"table": code} if code else {"board": number}
+        for user_id, state, code, number in rows
+    }
+
+
+def sittings_of(night: Night) -> QuerySet[Sitting]:
+    seated = Prefetch("places", Place.objects.filter(state=Place.State.SEATED).select_related("user"))
+    live = night.sittings.filter(state__in=Sitting.LIVE).select_related("match").prefetch_related(seated)
+    return live.order_by("number", "match")
+
+
+def tally(table: list[Standing]) -> list[Standing]:
+    """A period's standings by its own wins and losses."""
+    ranked = sorted(table, key=lambda one: (-one.row.wins, one.row.losses))
+    records = [(one.row.wins, one.row.losses) for one in ranked]
+    return [one._replace(place=records.index(record) + 1) for one, record in zip(ranked, records, strict=True)]
+
+
+def honours(played: Results, span: Span) -> Honours | None:
+    if not (table := tally(played.table(span))):
+        return None
+    pairs = [one for one in tally(played.table(span, pairs=True)) if one.row.wins]
+    best = [one for one in table if one.row.wins == table[0].row.wins]
+    return Honours(best, pairs[0] if pairs else None, max(table, key=lambda one: (max(one.row.climb, 0), one.row.gain)))
 
 
 def _hides(user: User) -> bool:

@@ -10,3 +10,6 @@ member_barred = Signal()
 
 # It is about to be deleted.
 club_closing = Signal()
+
+# And `starts_at`, the time of its next night, which is None if there is to be none.
+night_planned = Signal()

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from clubs.services import play
+from clubs.services import nights, play
 
 
 @shared_task(name="clubs.call")
@@ -8,6 +8,6 @@ def call(match_id: int) -> None:
     play.call(match_id)
 
 
-@shared_task(name="clubs.call_owed")
-def call_owed() -> None:
-    play.call_owed()
+@shared_task(name="clubs.tick")
+def tick() -> None:
+    nights.tick()

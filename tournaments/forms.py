@@ -46,6 +46,7 @@ class TournamentForm(NamedRulesForm, StartForm):
         label=_("Minutes to come to the table"), choices=_numbers(1, 2, 5, 10, 15), initial="5"
     )
     venue = PlainChoiceField(label=_("Where it is played"), choices=Tournament.Venue.choices, initial="site")
+    repeats = forms.BooleanField(required=False)
     no_voice = forms.BooleanField(required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -56,14 +57,14 @@ class TournamentForm(NamedRulesForm, StartForm):
     def tournament_fields(self) -> dict[str, Any]:
         asked = self.cleaned_data
         return {
-            **{name: asked[name] for name in ("name", "format", "starts_at", "venue")},
+            **{name: asked[name] for name in ("name", "format", "starts_at", "venue", "repeats")},
             **{name: int(asked[name]) for name in ("final_rounds", "days_a_round", "grace_minutes")},
             "pace": Tournament.Pace.WEEKS if int(asked["days_a_round"]) else Tournament.Pace.EVENING,
             "rated": asked["rated"] and asked["venue"] == Tournament.Venue.SITE,
             "rule_fields": dump_rules(self.rule_set()),
             "turn_seconds": self.turn_seconds(),
             "third_place": asked["third_place"] and asked["format"] == Format.KNOCKOUT,
-            "rounds": int(asked["swiss_rounds"]) * (asked["format"] == Format.SWISS),
+            "swiss_rounds": int(asked["swiss_rounds"]) * (asked["format"] == Format.SWISS),
             "chosen_partners": asked["partners"] == "chosen",
             "allow_voice": not asked["no_voice"],
         }

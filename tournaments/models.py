@@ -83,6 +83,7 @@ class Tournament(models.Model):
     rule_fields = models.JSONField()
     turn_seconds = models.FloatField()
     final_rounds = models.PositiveSmallIntegerField(default=0)  # To win a knock-out's final, if that is longer.
+    swiss_rounds = models.PositiveSmallIntegerField(default=0)  # As asked for. 0 leaves it to the draw.
     third_place = models.BooleanField(default=False)
     chosen_partners = models.BooleanField(default=False)  # Otherwise every pair is drawn by lot.
     allow_voice = models.BooleanField(default=True)
@@ -95,7 +96,7 @@ class Tournament(models.Model):
     grace_minutes = models.PositiveSmallIntegerField(default=5)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    rounds = models.PositiveSmallIntegerField(default=0)  # Of a knock-out or a Swiss. The draw sets it, if need be.
+    rounds = models.PositiveSmallIntegerField(default=0)  # Of a knock-out or a Swiss. The draw sets it.
     drawn = models.PositiveSmallIntegerField(default=0)  # How many entries were in the draw.
     revision = models.PositiveIntegerField(default=0)  # Its pages are drawn once for each.
     is_behind = models.BooleanField(default=False)  # It has more to do than one transaction should.

@@ -1,5 +1,6 @@
 """Where tournaments hear of matches and accounts."""
 
+from datetime import datetime
 from typing import Any
 
 from django.dispatch import receiver
@@ -9,7 +10,7 @@ from accounts.models import User
 from accounts.services.naming import check_apart
 from clubs.models import Club
 from clubs.selectors import barring
-from clubs.signals import club_closing, member_barred, member_left
+from clubs.signals import club_closing, member_barred, member_left, night_planned
 from games import codes
 from games.models import Match
 from games.signals import bar_checked, match_finished, match_started
@@ -44,6 +45,11 @@ def shut_out_old_screens(club: Club, **kwargs: Any) -> None:
     """A big screen asks for no sign-in, and whoever was barred may have its address."""
     for tournament_id in club.tournaments.live().order_by("pk").values_list("pk", flat=True):
         club.tournaments.filter(pk=tournament_id).update(screen_key=codes.new_code())
+
+
+@receiver(night_planned)
+def follow_the_night(club: Club, starts_at: datetime | None, **kwargs: Any) -> None:
+    organising.follow_the_night(club, starts_at)
 
 
 @receiver(club_closing)

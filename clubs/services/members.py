@@ -44,7 +44,7 @@ def found(user: User, **fields: Any) -> Club:
     check(user.pk, NO_CHAT)
     _check_may_own(user)
     _check_may_join(user)
-    club = Club.objects.create(named_by=user, **fields)
+    club = Club.objects.create(named_by=user, notice_by=user, **fields)
     club.memberships.create(user=user, role=Role.OWNER)
     return club
 
@@ -55,6 +55,9 @@ def change(club_id: int, user: User, **fields: Any) -> None:
     if fields["name"] != club.name:
         check(user.pk, NO_CHAT)
         fields["named_by"] = user
+    if fields.get("notice") not in {None, "", club.notice}:
+        check(user.pk, NO_CHAT)
+        fields["notice_by"] = user
     Club.objects.filter(pk=club_id).update(**fields)
 
 

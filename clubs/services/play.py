@@ -14,11 +14,13 @@ from accounts.models import Topic, User
 from accounts.notifications import Action, Kind, naming, register
 from accounts.rate_limits import Quota
 from accounts.selectors.blocks import estranged_ids
+from accounts.services import push
 from accounts.services.notifications import notify, withdraw
 from clubs import selectors
 from clubs.models import Club, ClubTable, Role
 from clubs.services.members import lock_as
-from games.models import Match
+from games.models import Match, Player
+from games.models.match import MatchQuerySet
 from games.refusals import SeatTaken
 from games.services import rooms, seating
 from games.services.rated import check_player
@@ -105,3 +107,14 @@ def call(match_id: int) -> None:
     ClubTable.objects.filter(match=match_id).update(owes_call=False)
     if not Match.objects.filter(pk=match_id, status=Match.Status.WAITING).exists():
         withdraw(CALLED, match.code)
+
+
+def call_the_missing(appointed: MatchQuerySet) -> None:
+    """At each tick, so that whoever leaves before the deal is called too. Nobody is called twice to one table."""
+    waiting = appointed.live().filter(status=Match.Status.STARTING)
+    missing: dict[str, list[int]] = {}
+    for code, user_id in Player.objects.filter(match__in=waiting, socket="").values_list("match__code", "user"):
+        missing.setdefault(code, []).append(user_id)
+    for code, user_ids in missing.items():
+        url, lasts = reverse("table", args=[code]), CALL_LASTS
+        push.send(user_ids, Topic.MATCHES, lambda: _("Your match is ready"), url, lasts=lasts, once=code)

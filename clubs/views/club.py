@@ -1,6 +1,7 @@
 """A club's pages. To an outsider a private club answers exactly as one that does not exist."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import wraps
 from typing import Any
 
@@ -28,6 +29,7 @@ from games.services import capacity, rated
 page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 ROLES = {"remove": None, "bar": Role.BARRED, "member": Role.MEMBER, "helper": Role.HELPER, "owner": Role.OWNER}
 PAIRS_SHOWN, LATEST_GAMES = 50, 5
+LAST_NIGHT_SHOWN = timedelta(days=1)
 
 
 def in_club(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -102,6 +104,7 @@ def home(request: HttpRequest, member: Membership) -> HttpResponse:
         "losses": member.user.is_guest
         and member.user.notifications.filter(kind=results.LOST.name, expires_at__gt=timezone.now())[:3],
     }
+    context |= _tonight(member)
     played = selectors.Results(club)
     if request.GET.get("seen") != played.version or not is_by_htmx(request):
         context |= _standings(request, played, member, everyone)
@@ -114,6 +117,21 @@ def home(request: HttpRequest, member: Membership) -> HttpResponse:
         "may_rate": rated.allows(club.rules, club.turn_seconds, [member.user]),
     }
     return render(request, "clubs/club.html", context)
+
+
+def _tonight(member: Membership) -> dict[str, Any]:
+    nights = member.club.nights
+    context: dict[str, Any] = {"last_night": nights.filter(ended_at__gt=timezone.now() - LAST_NIGHT_SHOWN).last()}
+    if not (night := nights.current().first()):
+        return context
+    calls = selectors.calls(member.club_id) if night.is_on else {}
+    return context | {
+        "night": night,
+        "reply": night.replies.filter(user=member.user_id).first(),
+        "coming": night.replies.filter(is_coming=True).count(),
+        "present": len(calls),
+        "call": calls.get(member.user_id),
+    }
 
 
 def _standings(

@@ -23,6 +23,7 @@ CELERY_BEAT_SCHEDULE = {
     "fair play": {"task": "moderation.check_play", "schedule": 5.0, "options": {"queue": "coach", "expires": 5}},
     "outbox": {"task": "accounts.send_outbox", "schedule": 2.0, "options": {"queue": "outbox", "expires": 4}},
     "enforce sanctions": {"task": "moderation.enforce", "schedule": 1.0, "options": {"expires": 2}},
+    "clubs": {"task": "clubs.tick", "schedule": 5.0, "options": {"expires": 10}},
     "tournaments": {"task": "tournaments.tick", "schedule": 3.0, "options": {"expires": 6}},
     "remind": {"task": "games.remind", "schedule": 15.0, "options": {"expires": 15}},
     "back up": {"task": "site.back_up", **_HOURLY, "options": {"queue": "coach", "expires": 3000}},

@@ -1,4 +1,6 @@
-"""The names of clubs and tournaments. A report on one is a report on whoever wrote it."""
+"""The names of clubs and tournaments, and a club's pinned notice. A report on one is a report on whoever wrote it."""
+
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
@@ -17,11 +19,13 @@ from tournaments.selectors.finding import visible
 @transaction.atomic
 def report(reporter: User, of: str, key: str, *, address: str) -> None:
     """`key` is whatever let the reporter see the name: a code, or a club's link to join by."""
-    named, author = _club(reporter, key) if of == "club" else _tournament(reporter, key)
+    named, author = {"club": _club, "notice": _notice}.get(of, _tournament)(reporter, key)
     if author is None or author == reporter:
         raise NotAllowed
     User.objects.lock(reporter.pk)
     evidence = {"name": author.name, "title": named.name, "of": named._meta.model_name, "id": named.pk}
+    if isinstance(named, Club) and of == "notice":
+        evidence |= {"title": named.notice, "of": of}
     earlier = reporter.reports_made.filter(case__subject=author, case__status=Case.Status.OPEN, reason=Reason.TITLE)
     if evidence not in earlier.values_list("evidence", flat=True):
         filing.spend(reporter, address)
@@ -33,10 +37,24 @@ def remove(actor: User, case_id: int, report_id: int) -> None:
     """The name becomes a number. A club's owner can give it another."""
     case = cases.claim(actor, case_id)
     found = case.reports.filter(pk=report_id, reason=Reason.TITLE).values_list("evidence", flat=True).first()
-    rows = Club.objects.all() if found and found["of"] == "club" else Tournament.objects.all()
-    if not (found and rows.filter(pk=found["id"], name=found["title"]).update(name=f"#{found['id']}")):
+    if not (found and _blank(found)):
         raise Refusal(_("That name is no longer in use."))
     log.record(actor, Verb.REMOVE_TITLE, found["title"], case=case)
+
+
+def _blank(evidence: dict[str, Any]) -> int:
+    pk, title = evidence["id"], evidence["title"]
+    if evidence["of"] == "notice":
+        return Club.objects.filter(pk=pk, notice=title).update(notice="")
+    rows = Club.objects.all() if evidence["of"] == "club" else Tournament.objects.all()
+    return rows.filter(pk=pk, name=title).update(name=f"#{pk}")
+
+
+def _notice(reporter: User, key: str) -> tuple[Club, User | None]:
+    club = Club.objects.filter(code=key).exclude(notice="").first()
+    if not (club and membership(club, reporter.pk)):
+        raise NotAllowed
+    return club, club.notice_by
 
 
 def _club(reporter: User, key: str) -> tuple[Club, User | None]:

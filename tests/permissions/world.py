@@ -11,7 +11,7 @@ from accounts.models import Block, Friendship, Notification, Sanction, User
 from accounts.services import friends, sanctions
 from accounts.services.guests import create_guest
 from clubs.models import Club, Membership, Role
-from clubs.services import members, play
+from clubs.services import members, nights, play
 from games import engine
 from games.models import ChatLine, Match, Player, SavedRules, ShortCode
 from games.services import chat, presence, rooms, saved_rules, screens
@@ -62,6 +62,7 @@ def build():
     screens.show_table(private.pk, owner.pk)
     values = {
         "club": club.code,
+        "night": nights.plan(club.pk, owner, zone="UTC").code,
         "invitation": club.invitation,
         "member": club.memberships.get(user=friend).pk,
         "cup": cup.code,

@@ -162,7 +162,7 @@ def test_every_page_of_a_player_follows_their_tournament_once_it_is_near(client,
     cup = new_cup([user], start=False, starts_at=timezone.now() + timedelta(days=1))
     assert "cup-dock" not in client.get("/rules/").text
     clock.skip(86_000)
-    assert f'data-codes="{cup.code}"' in client.get("/rules/").text
+    assert f'data-pages="{cup.get_absolute_url()}"' in client.get("/rules/").text
 
 
 @pytest.mark.parametrize(("shape", "most", "days"), [("knockout", 128, 0), ("swiss", 128, 0), ("league", 32, 7)])

@@ -6,15 +6,12 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from accounts.models import Topic
-from accounts.services import push
+from clubs.services.play import call_the_missing
 from games import engine, timing
 from games.engine.snapshot import dump_rules
-from games.models import Match, Player
+from games.models import Match
 from tournaments import news
 from tournaments.models import CHECK_IN, Change, Fixture, Series, Table, Tournament
 from tournaments.services import entries, organising
@@ -23,7 +20,6 @@ from tournaments.services.advancing import advance, end_called_off
 logger = logging.getLogger(__name__)
 
 TOO_FEW_KEPT = timedelta(hours=1)  # So that whoever has its page open can read what happened.
-CALL_LASTS = timedelta(minutes=20)  # The longest wait for a player, and five minutes more.
 CANCELLED_KEPT = timedelta(days=7)
 
 
@@ -40,7 +36,7 @@ def tick() -> None:
             _attend(tournament_id)
         except Exception:
             logger.exception("Could not attend to tournament %s", tournament_id)
-    _call_the_missing()
+    call_the_missing(Match.objects.filter(tournament_table__fixture__isnull=False))
 
 
 def plan(series: Series) -> None:
@@ -99,14 +95,3 @@ def _give_up(tournament: Tournament) -> None:
         tournament.starts_at = None
         tournament.save(update_fields=["starts_at"])
         advance(tournament)
-
-
-def _call_the_missing() -> None:
-    """At each tick, so that whoever leaves before the deal is called too. Nobody is called twice to one table."""
-    waiting = Match.objects.live().filter(status=Match.Status.STARTING, tournament_table__fixture__isnull=False)
-    missing: dict[str, list[int]] = {}
-    for code, user_id in Player.objects.filter(match__in=waiting, socket="").values_list("match__code", "user"):
-        missing.setdefault(code, []).append(user_id)
-    for code, user_ids in missing.items():
-        url, lasts = reverse("table", args=[code]), CALL_LASTS
-        push.send(user_ids, Topic.MATCHES, lambda: _("Your match is ready"), url, lasts=lasts, once=code)

@@ -145,9 +145,9 @@ def make_the_draw(tournament: Tournament) -> None:
         for entrant in side:
             entrant.entry = entry
     Entrant.objects.bulk_update([entrant for side in sides for entrant in side], ["entry"])
-    if tournament.format == Format.KNOCKOUT or not tournament.rounds:
-        tournament.rounds = formats.rounds_to_halve(len(sides))
-    tournament.rounds = min(tournament.rounds, formats.most_swiss_rounds(len(sides)))
+    tournament.rounds = min(
+        tournament.swiss_rounds or formats.rounds_to_halve(len(sides)), formats.most_swiss_rounds(len(sides))
+    )
     tournament.status, tournament.started_at, tournament.drawn = Tournament.Status.RUNNING, timezone.now(), len(sides)
     tournament.save()
     advance(tournament)

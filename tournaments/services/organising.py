@@ -33,6 +33,10 @@ MADE = Quota("tournaments", 20, timedelta(days=1))
 MORE_TIME = timedelta(minutes=5)
 MORE_DAYS = 2
 CORRECTED_WITHIN = timedelta(days=7)  # Of the end.
+REPEATED = (
+    *("name", "organiser", "format", "rule_fields", "turn_seconds", "final_rounds", "third_place", "swiss_rounds"),
+    *("chosen_partners", "allow_voice", "venue", "rated", "grace_minutes"),
+)
 
 State = Fixture.State
 
@@ -49,6 +53,11 @@ def create(user: User, club: Club | None, **fields: Any) -> Tournament:
         )
     if fields.get("rated"):
         _check_may_be_rated(Tournament(**fields))
+    if fields.get("repeats"):
+        night = club.nights.current().first() if club else None
+        if not night or fields.get("pace") == Tournament.Pace.WEEKS:
+            raise Refusal(_("Only a tournament of one evening, in a club that has a night, can repeat on it."))
+        fields["starts_at"] = night.starts_at if night.is_planned else None
     if not MADE.spend(user.pk):
         raise TooFast(_("You have made many tournaments today. Try again tomorrow."))
     return Tournament.objects.create(organiser=user, club=club, **fields)
@@ -65,6 +74,10 @@ def start(tournament_id: int, user: User) -> None:
 def move_start(tournament_id: int, user: User, starts_at: datetime | None) -> None:
     if not (tournament := _lock(tournament_id, user)).is_open:
         raise Refusal(_("The tournament has already started."))
+    _move(tournament, starts_at, user)
+
+
+def _move(tournament: Tournament, starts_at: datetime | None, user: User | None) -> None:
     tournament.starts_at = starts_at
     tournament.save(update_fields=["starts_at"])
     if not tournament.is_checking_in:
@@ -100,6 +113,26 @@ def _check_may_be_rated(tournament: Tournament) -> None:
 
 
 @transaction.atomic
+def stop_repeating(tournament_id: int, user: User) -> None:
+    tournament = _lock(tournament_id, user)
+    tournament.repeats = False
+    tournament.save(update_fields=["repeats"])
+    advance(tournament)
+
+
+def follow_the_night(club: Club, starts_at: datetime | None) -> None:
+    """Each tournament that repeats gets a successor at this time or, if it has yet to start, moves to it."""
+    for tournament_id in club.tournaments.filter(repeats=True).order_by("pk").values_list("pk", flat=True):
+        tournament = Tournament.objects.lock(tournament_id)
+        if tournament.is_open:
+            _move(tournament, starts_at, None)
+        elif starts_at and tournament.repeats:
+            club.tournaments.filter(pk=tournament_id).update(repeats=False)
+            fields = {name: getattr(tournament, name) for name in REPEATED}
+            club.tournaments.create(starts_at=starts_at, repeats=True, **fields)
+
+
+@transaction.atomic
 def cancel(tournament_id: int, user: User) -> None:
     tournament = _lock(tournament_id, user)
     tournament.changes.create(kind=Change.Kind.CANCELLED, by=user)
@@ -109,7 +142,8 @@ def cancel(tournament_id: int, user: User) -> None:
 def close(tournament: Tournament, why: Kind) -> None:
     call_off(tournament.fixtures.filter(state__in=[State.CALLED, State.PLAYING]))
     tournament.status, tournament.ended_at = Tournament.Status.CANCELLED, timezone.now()
-    tournament.save(update_fields=["status", "ended_at"])
+    tournament.repeats = False
+    tournament.save(update_fields=["status", "ended_at", "repeats"])
     for entrant in tournament.entrants.filter(status=Entrant.Status.IN).select_related("user"):
         if entrant.user and entrant.user_id != tournament.organiser_id:
             notify(entrant.user, why, lasts=timedelta(days=1))

@@ -1,44 +1,38 @@
-from datetime import datetime
 from typing import Any
 
 from django import template
-from django.conf import settings
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
-from django.utils.formats import date_format
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
 from accounts.models import User
-from clubs.models import Club, Membership
+from clubs.models import Club, Membership, Place
+from clubs.templatetags.clubs import local
 from games.models import Match
 from tournaments.models import CHECK_IN, Entrant, Tournament
 from tournaments.selectors import finding, showing
 
 register = template.Library()
 register.filter("names", showing.names)
+register.filter("local", local)
 
 TROPHIES_SHOWN = 12
 FOLLOWED = 3  # Tournaments whose sockets one page opens.
 
 
-@register.filter
-def local(moment: datetime) -> SafeString:
-    """In the site's time zone, until times.js puts it in the reader's."""
-    words = date_format(moment.astimezone(settings.JACKAROO_TIME_ZONE), "l j F, H:i T")
-    return format_html('<time datetime="{}" data-local>{}</time>', moment.isoformat(), words)
-
-
 @register.inclusion_tag("tournaments/dock.html", takes_context=True)
 def tournament_dock(context: template.Context) -> dict[str, Any]:
-    """On every page of somebody whose tournament is running, or may start at any moment."""
+    """On every page of somebody who is in a club's line, or whose tournament is running or may start at any moment."""
     user_id = context["request"].user.pk if "request" in context else None
     if not user_id or context.get("on_screen"):
         return {}
     soon = Q(status=Tournament.Status.RUNNING) | Q(starts_at=None) | Q(starts_at__lte=timezone.now() + 3 * CHECK_IN)
     entered = Tournament.objects.live().filter(soon, entrants__user=user_id, entrants__status=Entrant.Status.IN)
     codes = list(entered.order_by("-status", "pace", "-pk").values_list("code", flat=True)[:FOLLOWED])
-    return {"codes": " ".join(codes)}
+    lines = Place.objects.filter(user=user_id, state__in=[Place.State.WAITING, Place.State.SEATED])
+    nights = [] if context.get("follows_night") else lines.values_list("night__club__code", "night__code")[:FOLLOWED]
+    pages = [reverse("tournament", args=[code]) for code in codes] + [reverse("club_night", args=two) for two in nights]
+    return {"pages": " ".join(pages)}
 
 
 @register.inclusion_tag("tournaments/tiles.html")

@@ -81,6 +81,8 @@ def act(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             organising.move_start(pk, user, checked(StartForm(request.POST)).cleaned_data["starts_at"])
         case "rated" | "unrated" as wanted:
             organising.set_rated(pk, user, is_rated=wanted == "rated")
+        case "stop_repeating":
+            organising.stop_repeating(pk, user)
         case "admit":
             organising.admit(pk, user, chosen())
         case "substitute":

@@ -84,13 +84,15 @@ def detail(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     }
     body = _shared(tournament, shown.values(), lambda: _body(tournament, shown))
     mark = f'data-entrant="{entrant and entrant.pk}"' if tournament.is_open else f'data-entry="{own}"'
+    table = finding.table_of(request.user.pk, tournament.pk) if step == "play" else None
     own_matches = [one for one in draw.undecided if step == "arrange" or one.state == Fixture.State.WOODEN]
     context = {
         "tournament": tournament,
         "body": mark_safe(body.replace(mark, "data-own")),
         "champions": _champions(tournament),
         "entrant": entrant,
-        "step": "wait" if step == "play" and not finding.table_of(request.user.pk, tournament.pk) else step,
+        "step": "wait" if step == "play" and not table else step,
+        "table": table,
         "own": own,
         "own_matches": showing.cards(draw, own_matches[:3]),
         "loss": _loss_to_check(draw, own),

@@ -1,4 +1,4 @@
-"""A lived-in club, with a cup that has been won and another under way, and something to show under Train."""
+"""A lived-in club, with its night, a cup that has been won and another under way, and something to show under Train."""
 
 import random
 from collections.abc import Sequence
@@ -6,11 +6,12 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import User
-from clubs.models import Club, Emblem, Role
-from clubs.services import members, results
+from clubs.models import Club, Emblem, Role, Sitting
+from clubs.services import line, members, nights, results
 from games import engine, timing
 from games.engine.snapshot import dump_rules
 from games.models import Match
@@ -37,9 +38,7 @@ def make_club(players: Sequence[User], chance: random.Random) -> Club:
     for match in with_seats(lately):
         results.note_end(club, match)
         club.games.filter(match=match).update(played_at=match.ended_at)
-    for _ in range(WOODEN_GAMES):
-        four = [player.pk for player in chance.sample(list(players), 4)]
-        results.enter(club.pk, owner, four[:2], four[2:])
+    _hold_night(club, players, chance)
     _hold_cup(club, "Demo cup", players[:8], chance, matches=7)
     _hold_cup(club, "كأس تجريبي", players[:12], chance, matches=len(players[:12]) // 2)
     return club
@@ -48,6 +47,20 @@ def make_club(players: Sequence[User], chance: random.Random) -> Club:
 def solve_puzzles(player: User) -> None:
     for puzzle in [collection.daily(today()), *list(collection.shipped().values())[:PUZZLES]]:
         solving.try_move(player, puzzle, puzzle.view.moves.index(puzzle.move(puzzle.answer)))
+
+
+def _hold_night(club: Club, players: Sequence[User], chance: random.Random) -> None:
+    """One that has just ended, and next week's, with its first answers."""
+    owner, zone = players[0], str(settings.JACKAROO_TIME_ZONE)
+    night = nights.plan(club.pk, owner, zone=zone, weekly=True, boards=2, most_tables=0)
+    for player in players:
+        line.join(night.pk, player)
+    for _ in range(WOODEN_GAMES):
+        for sitting in night.sittings.filter(state=Sitting.State.WOODEN).order_by("pk")[:1]:
+            line.say_who_won(night.pk, owner, sitting.pk, chance.randrange(2))
+    nights.end(night.pk, owner, at_once=True)
+    for player in players[1:8]:
+        nights.reply(club.nights.current().get().pk, player, is_coming=chance.random() < 0.8)
 
 
 def _hold_cup(club: Club, name: str, players: Sequence[User], chance: random.Random, *, matches: int) -> None:

@@ -1,17 +1,17 @@
-/** On any page: the call to a tournament's table. */
+/** On any page: the call to a tournament's or a club night's table. */
 
 import { playNotes } from "../site/audio.js";
 import { find } from "../site/dom.js";
 import { soundIsOn } from "../site/preferences.js";
-import { follow } from "./following.js";
+import { follow } from "../clubs/following.js";
 
 const dock = find("#cup-dock");
 /** @type {Map<string, string | null>} */
 const tables = new Map();
 
-for (const code of dock.dataset.codes?.split(" ") ?? []) {
-  follow(code, (table) => {
-    tables.set(code, table);
+for (const page of dock.dataset.pages?.split(" ") ?? []) {
+  follow(page, (table) => {
+    tables.set(page, table);
     const wanted = [...tables.values()].find((path) => path && path !== location.pathname);
     if (wanted && dock.hidden && soundIsOn()) playNotes([[660, 990, 0, 0.4]]);
     dock.hidden = !wanted;

@@ -1,25 +1,25 @@
-/** A tournament's page. The server draws it; this asks for it again when it changes, and leads a player to their table. */
+/** A night's or a tournament's page. The server draws it; this asks for it again when it changes, and leads a player to their table. */
 
 import { stayAwake } from "../site/awake.js";
 import { leaveFor, reloadPage } from "../site/connection.js";
 import { find } from "../site/dom.js";
 import { follow } from "./following.js";
 
-const page = find("#tournament");
+const page = find("[data-follows]");
 const status = () => find("[data-status]", page).dataset.status;
 const spread = () => Number(find("[data-spread]", page).dataset.spread);
 const step = () => find("#next-step").dataset.step ?? "";
 const statusAtFirst = status();
 // Somebody who has come here from their own table, as an organiser may, is not sent straight back.
-let wasWanted = step() === "play";
+let wantedAt = find("#next-step").dataset.table || null;
 let timer = 0;
 let scrolled = 0;
 
 follow(
-  page.dataset.code ?? "",
+  page.dataset.follows ?? "",
   (table) => {
-    if (table && !wasWanted) leaveFor(table);
-    wasWanted = Boolean(table);
+    if (table && table !== wantedAt && table !== page.dataset.follows) leaveFor(table);
+    wantedAt = table;
   },
   () => {
     // Each page waits its own time, or a whole room would ask in the same instant.
@@ -35,7 +35,9 @@ function refresh() {
 // Nothing that is being filled in is taken from under a finger.
 page.addEventListener("htmx:beforeSwap", (event) => {
   const isTyped = (/** @type {HTMLInputElement} */ field) => field.value !== field.defaultValue;
-  const isBusy = page.querySelector("details[open], input:focus") || [...page.querySelectorAll("input")].some(isTyped);
+  const isBusy =
+    page.querySelector("details[open], input:focus, select:focus, option:checked:not(:first-child)") ||
+    [...page.querySelectorAll("input")].some(isTyped);
   if (isBusy) event.preventDefault();
   scrolled = page.querySelector(".bracket")?.scrollLeft ?? 0;
 });
@@ -46,18 +48,6 @@ page.addEventListener("htmx:afterSwap", () => {
   stayAwake(["wait", "reserve"].includes(step()));
 });
 
-/**
- * The share sheet opens only inside a tap, so the picture is fetched first.
- * @param {HTMLElement} button
- */
-async function offerPicture(button) {
-  const response = await fetch(find(".cup-picture img").getAttribute("src") ?? "");
-  const files = [new File([await response.blob()], "jackaroo.png", { type: "image/png" })];
-  button.hidden = !(response.ok && navigator.canShare?.({ files }));
-  button.addEventListener("click", () => navigator.share?.({ files }).catch(() => {}));
-}
-
-if (document.querySelector("#send-cup")) offerPicture(find("#send-cup")).catch(() => {});
 stayAwake(["wait", "reserve"].includes(step()));
 
 // On a phone the bracket opens at the matches that are being played.

@@ -50,5 +50,5 @@ def group_of(tournament_id: int) -> str:
 def announce(tournament_id: int, tables: dict[str, str | None] | None = None) -> None:
     """That something has changed. `tables`, if given, holds the table of each player who has one, by user id."""
     Tournament.objects.filter(pk=tournament_id).update(revision=F("revision") + 1)
-    calls = tables and {user_id: {"table": code} for user_id, code in tables.items()}
+    calls = None if tables is None else {user_id: {"table": code} for user_id, code in tables.items()}
     publish_on_commit(group_of(tournament_id), {"type": "page.changed", "calls": json.dumps(calls)})

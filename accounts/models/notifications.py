@@ -41,8 +41,8 @@ class Notification(models.Model):
 
 class Topic(models.TextChoices):
     INVITATIONS = "invitations", _("An invitation or a challenge")
-    CLUBS = "clubs", _("A club’s table wants a player")
-    MATCHES = "matches", _("My match is ready, in a tournament or after a search")
+    CLUBS = "clubs", _("A club’s table, night or result")
+    MATCHES = "matches", _("My match is ready: in a tournament, on a club’s night or after a search")
     TURNS = "turns", _("It is my turn at a table with no clock")
 
 

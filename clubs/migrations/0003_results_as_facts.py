@@ -1,10 +1,12 @@
+from typing import Any
+
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
 
-def name_the_sides(apps, schema_editor):
+def name_the_sides(apps: Any, schema_editor: Any) -> None:
     """The winners become side 0. A score's club, month and partner all follow from its game."""
     games = apps.get_model("clubs", "Game").objects
     games.update(winner=0)

@@ -20,6 +20,7 @@ from accounts.selectors.friends import are_friends, takes_invitations
 from accounts.selectors.sanctions import lockout
 from accounts.services.friends import lock_pair
 from accounts.services.notifications import notify, withdraw
+from clubs.selectors import clubmate_ids
 from games.engine import RuleSet
 from games.models import Challenge, Match
 from games.services import rooms, seating
@@ -86,7 +87,8 @@ def invite(user: User, other: User, match_id: int, kind: Kind = INVITED) -> None
         raise NotAllowed(_("Only the players at a private table can invite others to it."))
     if match.player_for(other.pk) or recently_invited(user, match, [other.pk]):
         return
-    if lockout(other.pk) or not takes_invitations(other, is_friend=are_friends(user.pk, other.pk)):
+    is_close = are_friends(user.pk, other.pk) or other.pk in clubmate_ids(user.pk)
+    if lockout(other.pk) or not takes_invitations(other, is_friend=is_close):
         raise Refusal(_("That player is not taking invitations."))
     if not (INVITATIONS.spend(user.pk) and INVITATIONS_TO_ONE.spend(user.pk, other.pk)):
         raise TooFast(_("You have sent many invitations. Share the table's link instead."))

@@ -40,7 +40,8 @@ def friends(request: HttpRequest) -> HttpResponse:
         context["found"] = people.describe(user.pk, find_players(query, viewer_id=user.pk), relationship)
     else:
         known = people.everyone_known(user.pk, relationship)
-        context["lists"] = {kind.value: [each for each in known if each.relationship == kind] for kind in Relationship}
+        context["lists"] = {kind.value: [each for each in known if each.listed_as == kind] for kind in Relationship}
+        context["has_clubmates"] = any(each.is_clubmate for each in known)
     if is_by_htmx(request):
         return render(request, "friends/lists.html", context)
     context["link"] = reverse("friend_link", args=[settings_of(user).link_token])

@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
-from accounts.models import Block, User
+from accounts.models import Audience, Block, FriendSettings, User
 from accounts.refusals import NotAllowed, Refusal
 from accounts.selectors.export import all_data
 from accounts.services import naming
@@ -13,7 +14,7 @@ from accounts.services.deletion import delete_account
 from accounts.services.guests import create_guest, merge
 from clubs import selectors
 from clubs.models import Club, Game, Role, Score
-from clubs.services import members, play, results
+from clubs.services import members, nights, play, results
 from games.services import rematches, rooms
 from leaderboard.models import RatingChange
 from moderation.models import Report
@@ -128,9 +129,9 @@ def test_a_table_has_the_clubs_rules_and_calls_those_who_want_it_until_it_starts
 def test_members_are_called_even_if_the_process_dies_at_the_commit(people, clock):
     play.open_table(new_club(*people[:2]), people[0])
     clock.skip(60)
-    play.call_owed()
+    nights.tick()
     assert people[1].notifications.all().delete()[0] == 1
-    play.call_owed()
+    nights.tick()
     assert not people[1].notifications.exists()
 
 
@@ -203,6 +204,20 @@ def test_a_wooden_result_needs_two_whole_sides_of_members(people, sides):
     club = new_club(*people[:3])
     with pytest.raises(Refusal):
         results.enter(club.pk, people[0], *([people[place].pk for place in side] for side in sides))
+
+
+def test_clubmates_are_listed_invited_and_challenged_as_friends_are(client, people):
+    salem, noura, badr, outsider = people
+    match, _is_called = play.open_table(new_club(salem, noura, badr), salem)
+    Block.objects.create(blocker=salem, blocked=badr)
+    for user in (noura, outsider):
+        FriendSettings.objects.update_or_create(user=user, defaults={"invited_by": Audience.FRIENDS})
+    client.force_login(salem)
+    page = client.get("/friends/")
+    assert [person.user for person in page.context["lists"]["friend"]] == [noura]
+    assert f'id="duel-{noura.pk}"' in page.text
+    assert f'id="invite-{noura.pk}"' in client.get(reverse("invitees", args=[match.code])).text
+    assert [client.post(reverse("challenge", args=[user.pk])).status_code for user in (noura, outsider)] == [302, 409]
 
 
 def test_limits_are_refused_clearly(client, people, monkeypatch):

@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import pairwise
 
 import httpx
 from websockets.exceptions import WebSocketException
@@ -37,6 +36,10 @@ def facts():
     night = Night.objects.get()
     games = [(str(*game.winners), str(*game.losers), game.how) for game in night.club.games.filter(status="counted")]
     board = Sitting.objects.filter(state="wooden").values_list("pk", flat=True).first()
+    places = list(night.places.filter(stays_on=False).values_list("state", "ticket"))
+    waiting, seated = ([ticket for state, ticket in places if state == wanted] for wanted in ("waiting", "seated"))
+    # Nobody is seated ahead of somebody who has waited longer. One person alone has nobody to play.
+    assert len(waiting) < 2 or max(seated, default=0) < min(waiting), places
     return games, board, night.status
 
 
@@ -115,6 +118,5 @@ def test_eleven_people_two_tables_a_wooden_board_and_a_kill(start_site):
     assert site.run(tally) == {name: (wins[name], losses[name]) for name in NAMES}
     assert (Counter(killed) <= Counter(games), went) == (True, set(LEAVES))
     assert sum(game[2] == "played" for game in games) <= len({code for one in people.values() for code in one.finished})
-    for person in people.values():  # Whoever is waiting only ever moves up the line, so nobody is skipped.
-        places = [call["place"] for call in person.calls]
-        assert all(later <= place for place, later in pairwise(places) if place and later), (person.name, places)
+    calls = [call for person in people.values() for call in person.calls]
+    assert all(any(call[told] for call in calls) for told in ("place", "board", "table"))

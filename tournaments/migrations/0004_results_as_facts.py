@@ -1,10 +1,12 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 RESULTS = {"walkover", "wooden", "corrected", "neither"}  # The kinds of change that gave a match its result.
 
 
-def name_the_states(apps, schema_editor):
+def name_the_states(apps: Any, schema_editor: Any) -> None:
     tournaments, fixtures, entrants = (
         apps.get_model("tournaments", name).objects for name in ("Tournament", "Fixture", "Entrant")
     )
@@ -23,10 +25,10 @@ def name_the_states(apps, schema_editor):
     schema_editor.connection.check_constraints()  # PostgreSQL alters no table that has checks pending.
 
 
-def record(apps, fixture, changes):
+def record(apps: Any, fixture: Any, changes: list[Any]) -> None:
     """Give a decided fixture its game, with those who really played it, whoever has taken their places since."""
     tournament, numbers = fixture.tournament, [fixture.first, fixture.second]
-    rulings = []
+    rulings: list[Any] = []
     for change in (one for one in changes if sorted(one.numbers) == sorted(numbers)):
         rulings = [] if change.kind == "again" else rulings + [change] * (change.kind in RESULTS)
     match = apps.get_model("games", "Match").objects.filter(tournament_table__fixture=fixture).first()

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def keep_what_was_asked(apps, schema_editor):
+def keep_what_was_asked(apps: Any, schema_editor: Any) -> None:
     swiss = apps.get_model("tournaments", "Tournament").objects.filter(format="swiss")
     swiss.update(swiss_rounds=models.F("rounds"))
 

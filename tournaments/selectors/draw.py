@@ -41,7 +41,8 @@ class Draw:
             people[entrant.entry_id].append(entrant)
         self.sides: dict[int, list[Entrant]] = {number: people[entry.pk] for number, entry in self.entries.items()}
         self.reserves = [entrant for entrant in people[None] if entrant.is_in and not entrant.must_agree]
-        self.tables = {pk: TableFacts(*facts) for pk, *facts in tables.values_list("fixture", "match", "match__code")}
+        facts = tables.values_list("fixture", "match", "match__code")
+        self.tables = {pk: TableFacts(match_id, code) for pk, match_id, code in facts}
 
     def fixture(self, fixture_id: int) -> Fixture | None:
         """A bye is not found, since nothing can be done to it."""

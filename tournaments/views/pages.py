@@ -86,7 +86,7 @@ def detail(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     mark = f'data-entrant="{entrant and entrant.pk}"' if tournament.is_open else f'data-entry="{own}"'
     table = finding.table_of(request.user.pk, tournament.pk) if step == "play" else None
     own_matches = [one for one in draw.undecided if step == "arrange" or one.state == Fixture.State.WOODEN]
-    context = {
+    context: dict[str, Any] = {
         "tournament": tournament,
         "body": mark_safe(body.replace(mark, "data-own")),
         "champions": _champions(tournament),

@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from games.models import Match
 from games.services import turns
 from tests.support.browser import accessibility_violations
-from tests.support.cups import finish
 from tests.support.people import new_user, session_of
 from tests.support.playing import code_of, open_table, wait_for_table
 from tests.support.site import eventually
@@ -28,10 +27,6 @@ def let_the_grace_run_out(code):
     match = Match.objects.lock(Match.objects.get(code=code).pk)
     match.deadline = timezone.now() - timedelta(seconds=1)
     turns.store(match)
-
-
-def end_match(code):
-    finish(Match.objects.get(code=code))
 
 
 def tune_in(television, digits):
@@ -105,29 +100,6 @@ def test_an_organiser_makes_a_club_and_a_cup_one_fails_to_come_and_the_rest_play
     lonely.get_by_role("link", name="Thursday majlis").click()
     expect(lonely.locator("#trophies")).to_contain_text(champion)
     assert accessibility_violations(lonely) == []
-
-
-def test_the_television_follows_a_table_and_its_rematch_while_a_phone_shows_only_cards(still_site, new_page):
-    host, friend, television = new_page(still_site), new_page(still_site), new_page(still_site, **TELEVISION)
-    code = open_table(still_site, host, friend, kind="private", board="5,30/11/-/-", hands=["6S 2S", "3H 5H"])
-    host.click('[data-opens="menu"]')
-    host.check("#cards-only")
-    host.get_by_role("button", name="Show on a TV").click()
-    tune_in(television, host.inner_text("#screen-code"))
-    host.click("#television [data-closes]")
-    wait_for_table(television)
-    expect(host.locator("#board")).to_be_hidden()
-    host.click('#own-moves [data-board="11,30/-/-/-"]')
-    expect(television.locator('.marble[data-colour="0"][data-cell="11"]')).to_be_attached()
-    expect(television.locator("#hand .card")).to_have_count(0)
-    friend.click('.plate[data-seat="0"] button')
-    friend.locator("#person").get_by_role("button", name="Coffee").click()
-    expect(television.locator('.plate[data-seat="0"] .reaction')).to_be_visible()
-    still_site.run(end_match, code)
-    expect(television.locator("#prompt")).to_contain_text("Victory")
-    for page in (host, friend):
-        page.get_by_role("button", name="Play again").click()
-    expect(television.locator('#table[data-status="playing"]')).to_be_attached()
 
 
 def test_notifications_are_offered_in_a_way_that_fits_the_device(still_site, new_page):

@@ -11,10 +11,12 @@ from games.engine.notation import write_board
 from games.models import Match, Turn
 from leaderboard.services import queueing
 from tests.support import playing, ranked
+from tests.support.cups import finish
 from tests.support.engines import ENGINES, open_browsers
 from tests.support.people import PASSWORD, new_user, session_of
 from tests.support.site import PATIENCE, eventually, or_skip
 from tests.support.tables import arrange, call_off_all
+from training import collection
 
 
 @pytest.fixture(scope="module", params=ENGINES)
@@ -197,6 +199,100 @@ def test_a_ready_check_is_answered_and_leads_to_the_ranked_table(site, engine, n
     for browser in browsers:
         browser.sees("#prompt-text", "Waiting for everyone")
     assert browsers[0].path == browsers[1].path
+
+
+def test_a_lesson_the_daily_puzzle_and_the_first_bot(browsers):
+    player = browsers[1]
+    player.go("/learn/")
+    for control in ('#hand [data-card="AS"]', '.offer[data-spot="0"] .halo'):
+        player.tap(control)
+    player.sees("#prompt-text", "Well done")
+
+    player.go("/train/")
+    player.tap("#daily")
+    player.sees("#table[data-my-turn]")
+    puzzle = collection.shipped()[player.run("return document.querySelector('#puzzle').action").split("/")[-2]]
+    answer = f'[data-card="{puzzle.move(puzzle.answer).card}"][data-board="{puzzle.answer.split()[1]}"]'
+    for control in ('[data-opens="menu"]', '#menu [data-opens="choices"]', f"#choice-list {answer}"):
+        player.tap(control)
+    player.run("document.querySelector('#actions .danger')?.click()")  # On some days the answer kills its own side.
+    player.sees("#remark", "Solved!")
+
+    player.go("/train/")
+    player.tap("#play-next")
+    at_the_table(player)
+    player.sees('.plate[data-seat="1"] .name', "Soos")
+    assert playing.tap_out_a_move(player.evaluate, player.touch)
+
+
+def end_match(code):
+    finish(Match.objects.get(code=code))
+
+
+def tune_in(television, phone):
+    phone.sees("#screen-code")
+    television.go("/tv/")
+    television.type('[name="code"]', phone.text("#screen-code"))
+    television.tap("main .button.primary")
+
+
+def test_a_club_holds_a_cup_whose_champion_is_on_the_television(site, engine, network, browsers):
+    friend, organiser = browsers
+    organiser.visit(network, *site.run(sign_in, f"Badr {engine}")).go("/clubs/new/")
+    organiser.type('main [name="name"]', f"Majlis {engine}")
+    organiser.tap('[name="players"][value="2"]')
+    organiser.tap("main .button.primary.large")
+    organiser.tap('a[href^="/tournaments/new/?club="]')
+    organiser.sees('main [name="format"]')
+    organiser.type('main [name="name"]', "Ramadan cup")
+    organiser.tap("main .button.primary.large")
+    organiser.tap("#enter")
+    organiser.sees('[data-step="entered"]')
+    friend.go(organiser.run("const link = new URL(share.dataset.share); return link.pathname + link.search"))
+    friend.type('[name="own_name"]', "Hessa")
+    friend.tap("main .button.primary.large")
+    friend.tap("#enter")
+    organiser.sees("#entrants", "Hessa")
+    organiser.run("window.confirm = () => true")
+    organiser.tap("#start")
+    organiser.tap('[data-step="play"] a')
+    code = at_the_table(organiser)
+    assert at_the_table(friend) == code
+
+    site.run(end_match, code)
+    organiser.tap("#onward")
+    organiser.sees("#champion")
+    champion = organiser.text("#champion")
+    organiser.tap('form[action$="/screen/"] button')
+    tune_in(friend, organiser)
+    friend.sees("#champion", champion)
+
+
+def test_the_television_follows_a_table_and_its_rematch_while_a_phone_shows_only_cards(site, browsers):
+    television, host = browsers
+    host.go("/")
+    host.tap('[formaction="/play/friends/"]')
+    host.tap("#start")
+    code = at_the_table(host)
+    for control in ('[data-opens="menu"]', "#cards-only", "#screen-form button"):
+        host.tap(control)
+    tune_in(television, host)
+    host.tap("#television [data-closes]")
+    television.sees('#table[data-status="playing"]')
+    site.run(set_up, code, "5,30/11/-/-", "6S", False)
+    host.tap('#own-moves [data-board="11,30/-/-/-"]')
+    television.sees('.marble[data-colour="0"][data-cell="11"]')
+    assert host.run("localStorage.clear(); return getComputedStyle(board).visibility") == "hidden"
+    assert television.run("return document.querySelectorAll('#hand .card').length") == 0
+    host.tap("#chat-button")
+    host.tap('#chat [data-reaction="coffee"]')
+    television.sees(".plate .reaction")
+
+    site.run(end_match, code)
+    television.sees("#prompt", "Victory")
+    host.tap("#result .rematch button")
+    television.sees('#table[data-status="playing"]')
+    assert at_the_table(host) != code
 
 
 def test_no_control_takes_a_tap_in_the_instant_that_it_appears(browsers):

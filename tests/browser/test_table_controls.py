@@ -180,7 +180,7 @@ def test_ranked_partners_see_the_stakes_resign_together_and_see_every_rating_cha
 
     expect(asker.locator("#result-note")).to_have_text("Your team resigned.")
     expect(asker.locator("#teams .rating")).to_have_text(["1513 +12", "1515 +12", "1489 −11", "1491? −11"])
-    expect(asker.get_by_role("button", name="Unrated rematch")).to_be_visible()
+    expect(asker.get_by_role("button", name="Play again")).to_be_visible()
     assert accessibility_violations(asker) == []
 
 

@@ -13,7 +13,8 @@ from jackaroo_site.devtools.cluster.programs import Program, find, free_port
 from jackaroo_site.operations import relay
 from tests.support.browser import NO_GPU
 from tests.support.cups import finish
-from tests.support.playing import STILL
+from tests.support.people import PASSWORD
+from tests.support.playing import STILL, code_of, wait_for_table
 from tests.support.site import eventually, or_skip
 
 SECRET = "the relay's own secret"
@@ -126,6 +127,47 @@ def test_four_hear_each_other_through_the_start_a_rematch_and_a_restart(start_si
     friend.reload()
     hears(friend, 3)
     hears(host, 3)
+
+
+def test_a_call_lasts_through_back_and_comes_back_after_a_change_of_language_and_a_sign_up(still_site, gather):
+    host, friend = gather(still_site, 2, players="2")
+    code, table = code_of(host), host.url
+    join(host, friend)
+    host.click("#start")
+    wait_for_table(host)
+    host.click('[data-opens="menu"]')
+    host.get_by_role("link", name="Seats and invitations").click()
+    expect(host.get_by_role("button", name="Mute me")).to_be_visible()
+    assert (host.url, host.title()) == (f"{table}room/", "Private table · Jackaroo")
+    host.go_back()
+    wait_for_table(host)
+    still_site.run(end_match, code)
+    host.get_by_role("button", name="Play again").click()
+    expect(host.locator("#room")).to_be_visible()
+    assert code_of(host) != code
+    host.go_back()
+    expect(host.locator("#result")).to_be_visible()
+    hears(host, 1)
+    assert (host.url, host.evaluate("[asked, connections.length <= 2, frames.length]")) == (table, [1, True, 0])
+
+    host.get_by_role("link", name="Sign up to keep your games").click()
+    fields = {"username": "Caller", "email": "caller@example.com", "password1": PASSWORD, "password2": PASSWORD}
+    for name, text in fields.items():
+        host.fill(f"main [name={name}]", text)
+    host.press("[name=password2]", "Enter")
+    wait_for_table(host)
+    hears(host, 1)
+    host.click("#result [data-closes]")
+    host.click('[data-opens="menu"]')
+    host.click("#menu .language button")
+    expect(host.locator("[dir=rtl] #result")).to_be_visible()
+    hears(host, 1)
+
+    host.click('#result a[href="/"]')
+    expect(host.locator(".hero")).to_be_visible()
+    host.goto(table)
+    wait_for_table(host)
+    assert host.evaluate("asked") == 0
 
 
 def test_muting_and_a_block_bring_silence_and_leaving_the_table_ends_the_call(still_site, gather):

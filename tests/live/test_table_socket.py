@@ -4,6 +4,7 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from games.selectors import messages
 from tests.support.site import PATIENCE, eventually
 from tests.support.tables import arrange, call_off_all
 from tests.support.visitor import Visitor
@@ -47,6 +48,23 @@ def test_a_view_lists_the_moves_and_a_move_is_answered_by_the_next(player, code)
         socket.send(type="play", version=view["version"], move=0)
         after = socket.expect("view")
     assert (after["version"], after["board"], after["moves"]) == (view["version"] + 1, "7,20/30/45/60", [])
+
+
+def preview_with(code, *other_hands, struck=False):
+    match = arrange(code, CHOICE[0], "2H KS", *other_hands, turn=1, struck=struck)
+    return messages.preview(match, 0) | {"version": 0}
+
+
+def test_a_preview_gives_the_moves_of_a_turn_and_depends_on_no_hidden_card(site, player, code):
+    with player.table(code) as socket:
+        view = socket.receive()
+        socket.send(type="preview")
+        assert socket.expect("preview") == {
+            "type": "preview",
+            **{key: view[key] for key in ("version", "moves", "dead")},
+        }
+    one, other = site.run(preview_with, code, "AS AH"), site.run(preview_with, code, "7S 4D", "JC 3D", struck=True)
+    assert (one, len(one["moves"])) == (other, 3)
 
 
 def test_a_spectator_sees_no_hand_and_cannot_move(site, code):

@@ -1,11 +1,13 @@
-"""The table on a slow phone: a first visit at 1.6 Mbit/s and 150 ms with the CPU slowed 4×, and frames dropped."""
+"""The table on a slow phone, at 1.6 Mbit/s and 150 ms with the CPU slowed 4×: a first visit, a tap at home, and frames."""
 
 from argparse import ArgumentParser
+from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from jackaroo_site.devtools.benchmarks import Figures, Say, positive, progress_bar
+from jackaroo_site.devtools.benchmarks import Figures, Say, checkout, positive, progress_bar
 from jackaroo_site.devtools.browser import PHONE, Transfers, site_with_browser, start_game
+from jackaroo_site.devtools.cluster.whole import ROOT
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
@@ -13,10 +15,13 @@ if TYPE_CHECKING:
 SLOW_LINK = {"offline": False, "latency": 150, "downloadThroughput": 1.6e6 / 8, "uploadThroughput": 750e3 / 8}
 FRAME_MS = 1000 / 60
 
-# The table answers taps from its first view, which is when it gains a version.
+# The table answers taps from its socket's first view, which is when it gains a version. The stopwatch starts as the page
+# is asked for or, if a click led to it, at that click.
 _STOPWATCH = """
-window.playable = new Promise((resolve) => new MutationObserver(() => resolve(performance.now()))
-  .observe(document, {subtree: true, attributeFilter: ["data-version"]}));
+addEventListener("click", () => sessionStorage.setItem("clicked", Date.now()), true);
+window.playable = new Promise((resolve) => new MutationObserver(
+  () => resolve(Date.now() - (sessionStorage.getItem("clicked") ?? performance.timeOrigin)),
+).observe(document, {subtree: true, attributeFilter: ["data-version"]}));
 """
 _FRAME_GAPS = """async (wanted) => {
   const gaps = [];
@@ -32,19 +37,32 @@ _FRAME_GAPS = """async (wanted) => {
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--visits", type=positive, default=5, help="each with an empty cache")
     parser.add_argument("--frames", type=positive, default=600, help="to time while marbles move")
+    parser.add_argument("--beside", type=checkout, nargs="+", default=[], help="other checkouts, to measure first")
 
 
 def run(options: dict[str, Any], say: Say) -> Figures:
-    seconds, sizes = [], []
+    beside = {str(other): _run_on(other, options, say) for other in options["beside"]}
+    return _run_on(ROOT, options, say) | ({"beside": beside} if beside else {})
+
+
+def _run_on(root: Path, options: dict[str, Any], say: Say) -> Figures:
+    first, from_home, sizes = [], [], []
     # So short a clock soon hands the seat to a bot, and marbles move with nobody tapping.
-    with site_with_browser(JACKAROO_TURN_SECONDS="0.5") as (browser, url):
+    with site_with_browser(JACKAROO_TURN_SECONDS="0.5", PYTHONPATH=str(root), PYTHONSAFEPATH="1") as (browser, url):
         for _ in progress_bar(range(options["visits"]), unit="visit"):
             page = _slow_phone(browser, url)
             table, transfers = start_game(page.context), Transfers(page)
             page.goto(table)
-            seconds.append(page.evaluate("playable") / 1000)
+            first.append(page.evaluate("playable") / 1000)
             page.wait_for_load_state("networkidle")
             sizes.append(transfers.size)
+            page.context.close()
+
+            page = _slow_phone(browser, url)
+            page.goto("/", wait_until="networkidle")
+            page.click('[formaction="/play/bots/"]')
+            page.wait_for_url("**/t/*/", wait_until="commit")
+            from_home.append(page.evaluate("playable") / 1000)
             page.context.close()
         page = _slow_phone(browser, url)
         page.goto(start_game(page.context, quick_start="on"))
@@ -52,12 +70,15 @@ def run(options: dict[str, Any], say: Say) -> Figures:
 
     due = sum(max(1, round(gap / FRAME_MS)) for gap in gaps)
     figures = {
-        "playable_s": round(median(seconds), 2),
+        "playable_s": round(median(first), 2),
+        "from_home_s": round(median(from_home), 2),
         "transferred_kb": round(median(sizes) / 1000, 1),
         "dropped_frames_percent": round(100 * (due - len(gaps)) / due, 1),
     }
-    say(f"Playable after {figures['playable_s']} s (median; {min(seconds):.2f} to {max(seconds):.2f})")
-    say(f"{figures['transferred_kb']} kB transferred")
+    say(f"{root}:")
+    say(f"A first visit is playable after {figures['playable_s']} s (median; {min(first):.2f} to {max(first):.2f})")
+    say(f"From the home page's button, after {figures['from_home_s']} s ({min(from_home):.2f} to {max(from_home):.2f})")
+    say(f"{figures['transferred_kb']} kB transferred on a first visit")
     say(f"{figures['dropped_frames_percent']}% of {due} frames dropped while marbles moved")
     return figures
 

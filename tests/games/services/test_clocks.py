@@ -1,5 +1,7 @@
 import pytest
+from django.utils import timezone
 
+from accounts.refusals import NotAllowed
 from accounts.services.guests import create_guest
 from games.selectors.schedule import By
 from games.services import bot_turns, presence, sweep
@@ -118,3 +120,27 @@ def test_a_bot_that_plays_for_a_person_is_never_easy(db, level, by, expected):
     match = new_match()
     match.bot_level = level
     assert bot_turns.level_for(match, by) == expected
+
+
+def pause_after_a_move(match):
+    return round((play_turn(fresh(match)).pause_ends_at - timezone.now()).total_seconds(), 2)
+
+
+@pytest.mark.parametrize(("pace", "seconds"), [("slow", 1.4), ("normal", 0.7), ("quick", 0.35)])
+def test_somebody_alone_with_bots_chooses_their_pace(match, user, pace, seconds):
+    bot_turns.set_pace(match.pk, user.pk, pace)
+    assert pause_after_a_move(match) == seconds
+
+
+def test_nobody_sets_the_pace_for_another_person(user):
+    match = new_match(user, create_guest())
+    with pytest.raises(NotAllowed):
+        bot_turns.set_pace(match.pk, user.pk, "slow")
+
+
+def test_bots_hurry_while_no_person_has_a_card_but_only_for_somebody_who_is_there(match, user):
+    bot_turns.set_pace(match.pk, user.pk, "quick")
+    arrange(match.code, CHOICE[0], "2H")
+    assert pause_after_a_move(match) == 0.21
+    presence.depart(match.pk, user.pk, "tab")
+    assert pause_after_a_move(match) == 0.7

@@ -62,6 +62,13 @@ def script(entry: str) -> SafeString:
 
 
 @register.simple_tag
+def fetch_ahead(*names: str) -> SafeString:
+    """Files, with all that they import, for page.js to put in the cache. Safari ignores `<link rel="prefetch">`."""
+    files = sorted({file for name in names for file in _imports(name)})
+    return format_html('<template id="ahead" data-files="{}"></template>', " ".join(map(static, files)))
+
+
+@register.simple_tag
 def script_strings() -> SafeString:
     """The scripts' translations, inside the page, to save a request before the table can be played."""
     return _catalogue(get_language())

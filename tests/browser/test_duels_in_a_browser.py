@@ -46,7 +46,7 @@ def finish(site, pages):
     for page in pages:
         expect(page.locator(".plate[data-turn]")).to_be_attached()
     site.run(_near_the_end, code_of(pages[0]))
-    pages = sorted(pages, key=lambda page: page.locator("#score").get_attribute("data-own-seat"))
+    pages = sorted(pages, key=lambda page: page.locator("#table").get_attribute("data-own-seat"))
     for page in pages:
         page.reload()
         wait_for_table(page)

@@ -199,15 +199,15 @@ def test_a_player_who_resigns_alone_is_not_offered_the_seat_back(still_site, new
 
 
 def take_the_stakes_away(code):
-    nothing = {"rating": 1500, "provisional": False, "win": 0, "loss": 0, "damped": True}
-    Player.objects.filter(match__code=code).update(rating=nothing)
+    less = {"rating": 1500, "provisional": False, "win": 0, "loss": -4, "damped": True}
+    Player.objects.filter(match__code=code).update(rating=less)
 
 
-def test_a_match_with_nothing_at_stake_says_so_and_two_kills_of_a_colour_are_counted(still_site, new_page):
+def test_a_match_with_less_at_stake_says_so_and_two_kills_of_a_colour_are_counted(still_site, new_page):
     page = new_page(still_site, language="ar")
     still_site.run(take_the_stakes_away, open_table(still_site, page, kind="ranked", **POSITION))
     page.reload()
-    expect(page.locator("#stakes")).to_have_text("تواجهتما كثيرًا هذا الأسبوع، فهذه المواجهة غير مصنّفة.")
+    expect(page.locator("#stakes")).to_contain_text("تقابلتم مؤخرًا")
     words = page.evaluate(
         """async () => {
             const { moveWords } = await import(new URL("words.js", document.querySelector("[src$='live.js']").src));

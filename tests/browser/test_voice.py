@@ -137,7 +137,7 @@ def test_a_call_lasts_through_back_and_comes_back_after_a_change_of_language_and
     wait_for_table(host)
     host.click('[data-opens="menu"]')
     host.get_by_role("link", name="Seats and invitations").click()
-    expect(host.get_by_role("button", name="Mute me")).to_be_visible()
+    expect(host.locator("#room").get_by_role("button", name="Mute me")).to_be_visible()
     assert (host.url, host.title()) == (f"{table}room/", "Private table · Jackaroo")
     host.go_back()
     wait_for_table(host)

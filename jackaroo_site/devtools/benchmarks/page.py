@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 SLOW_LINK = {"offline": False, "latency": 150, "downloadThroughput": 1.6e6 / 8, "uploadThroughput": 750e3 / 8}
 FRAME_MS = 1000 / 60
 
-# The table answers taps from its socket's first view, which is when it gains a version. The stopwatch starts as the page
-# is asked for or, if a click led to it, at that click.
+# The table answers taps from its socket's first view, which is when it gains a version. The stopwatch starts as the
+# page is asked for or, if a click led to it, at that click.
 _STOPWATCH = """
 addEventListener("click", () => sessionStorage.setItem("clicked", Date.now()), true);
 window.playable = new Promise((resolve) => new MutationObserver(

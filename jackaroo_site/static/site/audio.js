@@ -34,3 +34,20 @@ export function playNotes(notes, delay = 0) {
     tone.stop(at + length);
   }
 }
+
+/** @param {string} name */
+function cookie(name) {
+  return document.cookie.match(new RegExp(`(?:^|; )${name}=([^;]*)`))?.[1] ?? "";
+}
+
+/** The choice is in a cookie, which follows a signed-in player. */
+export function soundIsOn() {
+  return cookie("sound") !== "off";
+}
+
+/** @param {boolean} on */
+export function chooseSound(on) {
+  const body = new URLSearchParams({ sound: on ? "on" : "off", csrfmiddlewaretoken: cookie("jackaroo_csrf") });
+  // With no connection, the choice holds until the page is closed.
+  fetch("/sound/", { method: "POST", body, redirect: "manual", keepalive: true }).catch(() => {});
+}

@@ -1,10 +1,17 @@
-/** What every page does: install the service worker, keep itself or a part of it fresh, and share a link. */
+/** What every page does: install the service worker, fetch ahead, keep itself or a part of it fresh, and share a link. */
 
 import "./forms.js";
 import { html } from "./dom.js";
 
 // After the page has all that it needs, so that nothing competes with it. WebKit can be there before a module has run.
-const install = () => navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
+function install() {
+  navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
+  for (const file of document.getElementById("ahead")?.dataset.files?.split(" ") ?? []) {
+    fetch(file)
+      .then((response) => response.blob())
+      .catch(() => {});
+  }
+}
 if (document.readyState === "complete") install();
 else addEventListener("load", install);
 

@@ -3,13 +3,12 @@
  * leaving happen in place: iOS gives sound and the wake lock only to a page that has been tapped.
  */
 
-import { canSound, playNotes } from "../site/audio.js";
+import { canSound, playNotes, soundIsOn } from "../site/audio.js";
 import { stayAwake } from "../site/awake.js";
 import { connect, leaveFor } from "../site/connection.js";
 import { find, write } from "../site/dom.js";
 import { sendForm } from "../site/forms.js";
 import { t } from "../site/i18n.js";
-import { soundIsOn } from "../site/preferences.js";
 import { drawPage, panelShows, redrawPage } from "./queue-page.js";
 import { prepareReadyCheck, showConnection, showReadyCheck } from "./ready-check.js";
 

@@ -1,9 +1,8 @@
 /** The question that comes before a ranked match, which must be noticed from another tab or another game. */
 
-import { playNotes } from "../site/audio.js";
+import { playNotes, soundIsOn } from "../site/audio.js";
 import { find, write } from "../site/dom.js";
 import { t } from "../site/i18n.js";
-import { soundIsOn } from "../site/preferences.js";
 
 /** @typedef {{id: number, left: number, total: number, ready: number, players: number, accepted: boolean, call: boolean}} Check */
 

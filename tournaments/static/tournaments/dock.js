@@ -1,9 +1,8 @@
 /** On any page: the call to a tournament's or a club night's table. */
 
-import { playNotes } from "../site/audio.js";
-import { find } from "../site/dom.js";
-import { soundIsOn } from "../site/preferences.js";
 import { follow } from "../clubs/following.js";
+import { playNotes, soundIsOn } from "../site/audio.js";
+import { find } from "../site/dom.js";
 
 const dock = find("#cup-dock");
 /** @type {Map<string, string | null>} */

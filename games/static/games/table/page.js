@@ -2,9 +2,8 @@
 
 /** @import { Note } from "../../site/audio.js" */
 import "../../site/page.js";
-import { playNotes } from "../../site/audio.js";
+import { chooseSound, playNotes, soundIsOn } from "../../site/audio.js";
 import { find, html, whenShown, write } from "../../site/dom.js";
-import { chooseSound, soundIsOn } from "../../site/preferences.js";
 
 const TOLD_MS = 8000;
 const KEYBOARD_HEIGHT = 100; // At least. A browser's own bars come and go by less.

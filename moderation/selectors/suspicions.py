@@ -73,6 +73,8 @@ def scenes(found: dict[str, Any]) -> Iterator[dict[str, Any]]:
         move = after.facts[0]
         yield {
             "code": code,
+            "game": [game["code"] for game in found["games"]].index(code) + 1,
+            "weight": telling.weight,
             "version": before.version,
             "mover": match.seats[move["seat"]],
             "hands": [(player, before.hands[player.seat]) for player in match.seats.values()],

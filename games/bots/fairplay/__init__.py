@@ -41,7 +41,7 @@ class Question(NamedTuple):
 class Telling(NamedTuple):
     """A choice that told against its player, and the move that it was preferred to."""
 
-    weight: float
+    weight: float  # For hidden cards, how many times likelier the true hand made it. Otherwise it only ranks.
     version: int  # The one that the move led to.
     card: Card
     board: str

@@ -45,6 +45,8 @@ def kinds(shipped: Network, other: Network) -> dict[str, Kind]:
         "strong": Kind([plain(CHARACTERS["fox"]), plain(partial(search.choose, network=other))]),
         "twin": Kind([searcher(shipped)]),  # The bot's own network, with guesses of its own.
         "deeper": Kind([plain(partial(search.choose, samples=16))], [Sign.BOT]),  # The bot itself, given more time.
+        "networks": Kind([plain(CHARACTERS["fox"]), plain(network)], cards),
+        "uneven": Kind([medium, plain(network), easy, medium], cards),
         "hard": Kind([hard], cards),
         "readers": Kind([reader(other, network)], [Sign.SHARING]),
         "habits": Kind([*[reader(other, LEVELS["easy"])] * 2, easy, easy], [Sign.SHARING]),

@@ -1,6 +1,7 @@
 """Rating a match, inside the transaction that ends it."""
 
 from datetime import datetime
+from itertools import dropwhile
 
 from games import engine
 from games.models import Match, Player
@@ -47,9 +48,10 @@ def _was_given_up_at_once(match: Match) -> bool:
     left = {player.seat for player in match.humans if player.abandoned and engine.team_of(player.seat) != match.winner}
     if not (left or match.resigned):
         return False
-    facts = match.record.facts
-    deals = [index for index, fact in enumerate(facts) if fact["type"] == "deal"]
-    return len(deals) < 2 or not left <= {fact["seat"] for fact in facts[deals[1] :] if fact.get("by") == By.PLAYER}
+    # Deals in which everybody folded pass in an instant, so the first is the one in which a card is played.
+    played = dropwhile(lambda fact: fact["type"] != "move", match.record.facts)
+    later = list(dropwhile(lambda fact: fact["type"] != "deal", played))
+    return not (later and left <= {fact["seat"] for fact in later if fact.get("by") == By.PLAYER})
 
 
 def _outcome(match: Match, stake: Stake, rating: Rating, now: datetime) -> tuple[int, str]:

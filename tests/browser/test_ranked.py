@@ -98,7 +98,7 @@ def test_closing_the_tab_ends_the_search(open_queue):
     staying.goto("/ranked/")
     expect(staying.locator("#find-match")).to_be_visible()
     staying.get_by_role("link", name="Leaderboard").tap()
-    expect(staying.locator(".empty")).to_contain_text("Nobody is on this ladder yet")
+    expect(staying.get_by_role("heading", name="Seasons")).to_be_visible()
     assert accessibility_violations(staying) == []
 
 

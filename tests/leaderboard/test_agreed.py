@@ -16,7 +16,7 @@ from leaderboard.models import Conduct, Contender, Rating, Standing
 from leaderboard.services import corrections, queueing
 from leaderboard.services.rebuilding import rebuild
 from tests.support.ranked import begin, finish, play, players, rating_of, values
-from tests.support.tables import fresh, play_turn
+from tests.support.tables import fresh
 
 DUEL = "classic_duel"
 
@@ -140,7 +140,7 @@ def test_a_challenge_is_rated_only_for_one_who_was_told_so(four, is_told):
 
 
 def test_a_game_given_up_in_its_first_deal_costs_the_loser_and_earns_nothing(four):
-    duel = play_turn(fresh(begin(four[:2], DUEL)))
+    duel = begin(four[:2], DUEL)
     resigning.resign_alone(duel.pk, four[1].pk)
     assert [(rating.value, rating.games) for rating in (rating_of(user, DUEL) for user in four[:2])] == [
         (1500, 0),
@@ -152,6 +152,17 @@ def test_a_game_given_up_in_its_first_deal_costs_the_loser_and_earns_nothing(fou
     resigning.resign_alone(match.pk, four[1].pk)
     finish(match, winner=0)
     assert values(four) == [1500, 1480, 1500, 1490]
+
+
+def test_a_deal_in_which_both_folded_is_not_the_first(four):
+    for number in range(50):
+        fields = {"wait": None, "rated": True, "secret": bytes([number]) * 32}
+        dealing.deal(match := seating.start_appointed("tournament", four[:2], DUELS["classic"], 25, **fields))
+        if match.state.deal.number:
+            break
+        corrections.void_match(match.pk)
+    resigning.resign_alone(match.pk, four[1].pk)
+    assert [rating_of(user, DUEL).value for user in four[:2]] == [1500, 1480]
 
 
 @pytest.mark.parametrize("game", ["classic", DUEL])

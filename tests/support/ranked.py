@@ -39,9 +39,9 @@ def finish(match, winner=0, abandoned=()):
 
 def past_the_first_deal(match):
     """Until every seat has made a move of the second."""
-    moved = set()
+    moved, first = set(), match.state.deal
     while len(moved) < match.rules.players:
-        if match.state.deal.number or match.state.deal.shuffle:
+        if match.state.deal != first:
             moved.add(match.state.turn)
         match = play_turn(fresh(match))
     return match

@@ -82,6 +82,9 @@ def test_a_released_site_opens_whole_stays_signed_in_and_plays_on(release, form,
         kept = [{column: row[column] for column in rows[0]} for row in today[table]]
         assert [row for row in rows if row not in kept] == [], table
 
+    if form == "database":  # Figures that a migration works out, such as a rating's opponents, are the ledger's.
+        assert (checked := site.manage("rebuild_ratings", "--check")).returncode == 0, checked.stdout
+
     behind = time.time() - facts["made_at"]
     site.command = [sys.executable, "-c", ON_THAT_DAY, str(behind), *site.command[1:]]
     request.addfinalizer(site.close)

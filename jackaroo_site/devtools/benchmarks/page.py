@@ -1,4 +1,4 @@
-"""The table on a slow phone, at 1.6 Mbit/s and 150 ms with the CPU slowed 4×: a first visit, a tap at home, and frames."""
+"""The table on a slow phone (1.6 Mbit/s, 150 ms, CPU slowed 4×): a first visit, a tap at home, and frames dropped."""
 
 from argparse import ArgumentParser
 from pathlib import Path

@@ -1,7 +1,6 @@
 /** A live table: the sitting's socket on one side, and the table, the chat and the result on the other. */
 
 /** @import { GameEvent, OwnTurn, Prompt, TableState, View } from "./types" */
-import { stayAwake } from "../../site/awake.js";
 import { reloadPage } from "../../site/connection.js";
 import { find, whenShown, write } from "../../site/dom.js";
 import { isolate, t, tn } from "../../site/i18n.js";
@@ -64,12 +63,15 @@ class LiveTable {
       signal,
     );
     // A move needs none of these, so they come after the table.
-    this.extras = Promise.all([import("./company.js"), import("./result.js")]).then(([{ Company }, { Result }]) => {
-      if (signal.aborted) return null;
-      this.#company = new Company(this.table.board, (message, control) => this.#request(message, control), signal);
-      find("#unloaded").remove();
-      return { company: this.#company, result: new Result(this.#company) };
-    });
+    this.extras = Promise.all([import("./company.js"), import("./result.js"), import("../../site/awake.js")]).then(
+      ([{ Company }, { Result }, { stayAwake }]) => {
+        if (signal.aborted) return null;
+        this.#company = new Company(this.table.board, (message, control) => this.#request(message, control), signal);
+        find("#unloaded").remove();
+        return { company: this.#company, result: new Result(this.#company), stayAwake };
+      },
+      () => null, // The game can be played all the same, and the page says that it has not finished loading.
+    );
     this.#listenToControls();
     const ticking = setInterval(() => this.#tick(), 250);
     signal.addEventListener("abort", () => {
@@ -289,6 +291,7 @@ class LiveTable {
     this.#tick();
     this.extras.then((extras) => {
       if (this.signal.aborted) return;
+      extras?.stayAwake(!hasEnded(view) && !view.paused);
       extras?.company.show(view);
       if (hasEnded(view)) extras?.result.show(view);
     });
@@ -309,7 +312,6 @@ class LiveTable {
     );
     if (!view) return;
     this.#callAttention(pending || view !== latest ? null : view);
-    stayAwake(!hasEnded(view) && !view.paused);
     if (view.status === "waiting" || view.status === "starting") chooser.draw();
     // Our move is drawn at once, but until the server has it, it is only a wish.
     const isLate = !this.#online || performance.now() - this.#tapped.at > SENDING_MS;

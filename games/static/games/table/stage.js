@@ -24,6 +24,7 @@ import {
 } from "./words.js";
 
 export const URGENT_SECONDS = 5;
+const CARD_LEADS_MS = 110;
 const BUBBLE_MS = 4000;
 const CARDS_ON_THE_FIRE = 3;
 const LOG_LINES = 120;
@@ -123,29 +124,33 @@ export class Stage {
   }
 
   /**
+   * Another's card leads its marble a little. Nothing else is redrawn while a marble moves, so that it moves smoothly.
    * @param {Play} move
    * @param {number} seat
-   * @param {number} [made] How many of its legs the board already shows.
+   * @param {number} [made] For a move made here, which starts at once: how many of its legs the board already shows.
    */
-  async actMove({ card, kind, legs }, seat, made = 0) {
+  async actMove({ card, kind, legs }, seat, made) {
     const { board, motion } = this;
     this.#accompany(kind === "burn" || kind === "strike" ? kind : "card");
     const thrown = this.#throw([card], seat);
-    if (kind === "strike") {
-      const shake = [0, -7, 7, -5, 5, 0].map((x) => ({ translate: `${x}px` }));
-      await thrown;
-      banner(t("Strike!"), 900);
-      await motion.animate(plateOf((seat + 1) % allSeats().length), shake, 350);
-    } else if (legs.length) {
+    if (legs.length) {
       board.markWalls(null);
+      if (made === undefined) await motion.pause(CARD_LEADS_MS);
       await board.move({ kind, legs: legs.slice(made) });
-      const victims = legs.flatMap((leg) => leg.kills).filter(({ colour }) => colour % 2 !== seat % 2);
-      if (motion.isSkipping) return thrown;
-      if (legs.some((leg) => !isSafe(leg.from) && board.isAllSafe(leg.colour))) banner(t("All four are safe!"), 1400);
-      else if (victims.some(({ colour, cell }) => stepsToGate(colour, cell) <= 12))
-        banner(t("Killed at the gate!"), 1100);
     }
     await thrown;
+    this.#burn([card]);
+    if (motion.isSkipping) return;
+    const victims = legs.flatMap((leg) => leg.kills).filter(({ colour }) => colour % 2 !== seat % 2);
+    if (kind === "strike") {
+      const shake = [0, -7, 7, -5, 5, 0].map((x) => ({ translate: `${x}px` }));
+      banner(t("Strike!"), 900);
+      await motion.animate(plateOf((seat + 1) % allSeats().length), shake, 350);
+    } else if (legs.some((leg) => !isSafe(leg.from) && board.isAllSafe(leg.colour))) {
+      banner(t("All four are safe!"), 1400);
+    } else if (victims.some(({ colour, cell }) => stepsToGate(colour, cell) <= 12)) {
+      banner(t("Killed at the gate!"), 1100);
+    }
   }
 
   /**
@@ -159,6 +164,7 @@ export class Stage {
     }
     this.#accompany("burn");
     await this.#throw(cards, seat);
+    this.#burn(cards);
   }
 
   /**
@@ -183,11 +189,12 @@ export class Stage {
         this.motion.animate(own, [{ opacity: 0, scale: "0.2 1" }, { opacity: 1 }], 120, { delay: index * 20 + 220 });
     }
     await dealt;
+    this.#clearTheAir();
     for (const seat of seats) showBacks(seat, size);
   }
 
   /**
-   * From a seat's hand to the fire.
+   * From a seat's hand to the fire, where they lie until `#burn` adds them to it.
    * @param {string[]} cards
    * @param {number} seat
    */
@@ -198,7 +205,16 @@ export class Stage {
     for (const card of cards) cardInHand(card)?.remove();
     showBacks(seat, Math.max(0, find(".backs", plateOf(seat)).childElementCount - cards.length));
     await flown;
+  }
+
+  /** @param {string[]} cards */
+  #burn(cards) {
     this.#showFire([...this.#burned, ...cards]);
+    this.#clearTheAir();
+  }
+
+  #clearTheAir() {
+    for (const card of document.querySelectorAll("#air .card")) card.remove();
   }
 
   /**
@@ -215,16 +231,16 @@ export class Stage {
       const box = place.getBoundingClientRect();
       return `translate(${box.x + (box.width - width) / 2}px, ${box.y + (box.height - width * 1.4) / 2}px) rotate(${angle}deg)`;
     };
-    const ways = flights.map(({ from, to }) => [
+    const ways = flights.map(({ card, from, to }) => [
       { transform: over(from, 0), opacity: 0 },
       { opacity: 1, offset: 0.15 },
-      { transform: over(to, turn) },
+      { opacity: 1, offset: 0.9 },
+      { transform: over(to, turn), opacity: card.matches(".back") ? 0 : 1 },
     ]);
-    const landings = flights.map(async ({ card }, index) => {
+    const landings = flights.map(({ card }, index) => {
       card.style.setProperty("--width", `${width}px`);
       find("#air").append(card);
-      await this.motion.animate(card, ways[index], 250, { delay: index * gap, easing: "ease-out" });
-      card.remove();
+      return this.motion.animate(card, ways[index], 250, { delay: index * gap, easing: "ease-out", fill: "both" });
     });
     await Promise.all(landings);
   }

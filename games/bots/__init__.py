@@ -9,7 +9,7 @@ from games.engine import SeatView
 Bot: TypeAlias = Callable[[SeatView], int]
 
 # Raise this when the weights or the coach's method change, so that a stored review can be offered afresh.
-COACH_VERSION = 2
+COACH_VERSION = 3
 
 
 def _hard(view: SeatView) -> int:

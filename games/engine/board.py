@@ -22,7 +22,6 @@ SAFE_CELLS = (76, 77, 78, 79)
 
 TRACK: Mask = (1 << TRACK_LENGTH) - 1
 SAFE_ZONE: Mask = 0b1111 << TRACK_LENGTH
-BASE_MASKS: Board = tuple(1 << base for base in BASES)
 EMPTY_BOARD: Board = (0, 0, 0, 0)
 
 
@@ -54,7 +53,3 @@ def front_marbles(board: Board) -> Mask:
 def with_rears(fronts: Mask) -> Mask:
     """The whole of each wall, given its front marbles."""
     return fronts | fronts >> 1 | (fronts & 1) << TRACK_LENGTH - 1
-
-
-def on_own_base(board: Board, bases: Board = BASE_MASKS) -> Mask:
-    return board[0] & bases[0] | board[1] & bases[1] | board[2] & bases[2] | board[3] & bases[3]

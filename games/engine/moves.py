@@ -20,6 +20,10 @@ class Kind(StrEnum):
     BURN = "burn"
 
 
+# For what runs at every turn: Python 3.11 is slow to look up a member of an enum.
+BURN, STRIKE, SWAP, SWEEP = Kind.BURN, Kind.STRIKE, Kind.SWAP, Kind.SWEEP
+
+
 class Move(NamedTuple):
     card: Card
     kind: Kind
@@ -40,10 +44,9 @@ class Leg(NamedTuple):
 
 def travel(board: Board, route: Route, deadly: Mask) -> Board:
     """Move one marble, sending home whatever stands on the `deadly` track cells."""
-    after = list(board)
-    deadly &= TRACK
-    if deadly & (board[0] | board[1] | board[2] | board[3]):
-        after = [mask & ~deadly for mask in board]
+    after = [*board]
+    if killed := deadly & (board[0] | board[1] | board[2] | board[3]) & TRACK:
+        after = [mask & ~killed for mask in board]
     after[route.colour] ^= route.leaving | route.landing
     return tuple(after)
 
@@ -66,6 +69,6 @@ def trace(board: Board, move: Move) -> tuple[Leg, ...]:
 
 
 def _deadly(kind: Kind, route: Route) -> Mask:
-    if kind is Kind.SWAP:
+    if kind is SWAP:
         return 0
-    return route.passing | route.landing if kind is Kind.SWEEP else route.landing
+    return route.passing | route.landing if kind is SWEEP else route.landing

@@ -33,6 +33,11 @@ def write_cell(cell: Cell) -> str:
     return "home" if cell == HOME else _CELL_NAMES[cell]
 
 
+def read_cell(name: str) -> Cell:
+    """As `write_cell` wrote it."""
+    return HOME if name == "home" else _CELLS[name]
+
+
 def write_card(rules: RuleSet, card: Card) -> str:
     """Its rank, unless its colour matters."""
     return card if rank_of(card) in rules.red_powers else rank_of(card)
@@ -83,15 +88,21 @@ def read_position(line: str, *, whole_hand: bool = False) -> Position:
 
 @lru_cache(maxsize=256)
 def read_rules(text: str) -> RuleSet:
-    """A rule set's name, and then each switch that is on after a `+`."""
+    """A rule set's name, and then each switch that is on after a `+`. `+no_walls` turns one off."""
     name, *switches = _tidy(text).lower().split("+")
     if name not in RULE_SETS:
         raise NotationError(f"unknown rule set {name!r}: use {', '.join(RULE_SETS)}")
     for switch in switches:
-        if switch not in SWITCHES:
+        if switch.removeprefix("no_") not in SWITCHES or switch == "no_duel":
             raise NotationError(f"unknown switch {switch!r}: use {', '.join(SWITCHES)}")
-    on: dict[str, Any] = {switch: True for switch in switches if switch != "duel"}
+    on: dict[str, Any] = {name.removeprefix("no_"): name in SWITCHES for name in switches if name != "duel"}
     return replace(RULE_SETS[name], players=2 if "duel" in switches else 4, **on)
+
+
+def write_rules(rules: RuleSet) -> str:
+    base = RULE_SETS[rules.name]
+    thrown = [switch for switch in SWITCHES if getattr(rules, switch) != getattr(base, switch)]
+    return "+".join([rules.name, *(switch if getattr(rules, switch) else f"no_{switch}" for switch in thrown)])
 
 
 def _read_group(group: str, seat: Seat) -> Mask:

@@ -10,7 +10,6 @@ from games.engine.board import (
     Seat,
     cells,
     front_marbles,
-    on_own_base,
     with_rears,
 )
 from games.engine.routes import Route
@@ -55,7 +54,10 @@ def sweep_obstacles(rules: RuleSet, board: Board, colour: Seat) -> Mask:
 
 def guarded(rules: RuleSet, board: Board) -> Mask:
     """Marbles that their own base protects."""
-    return on_own_base(board, rules.base_masks) if rules.base_protects else 0
+    if not rules.base_protects:
+        return 0
+    bases = rules.base_masks
+    return board[0] & bases[0] | board[1] & bases[1] | board[2] & bases[2] | board[3] & bases[3]
 
 
 def protected(rules: RuleSet, board: Board) -> Mask:

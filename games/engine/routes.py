@@ -23,7 +23,7 @@ class Route:
     landing: Mask
 
 
-Ways: TypeAlias = list[tuple[Route, ...]]  # For each way of using a power, its routes in the order played.
+Ways: TypeAlias = Iterable[tuple[Route, ...]]  # For each way of using a power, its routes in the order played.
 
 
 def _route(colour: Seat, start: Cell, cells: Iterable[Cell]) -> Route:

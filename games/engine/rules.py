@@ -172,6 +172,16 @@ class RuleSet:
         return {card: self.face_powers[face] for card, face in self.faces.items()}
 
     @cached_property
+    def faces_by_power(self) -> tuple[list[set[Face]], list[tuple[Kind, int, set[Face]]]]:
+        """The faces that go forward 1, 2, 3… steps; and each other power, with the faces that have it."""
+        having: dict[Power, set[Face]] = {}
+        for face, powers in self.face_powers.items():
+            for power in powers:
+                having.setdefault(power, set()).add(face)
+        by_steps = [having.pop(Power(Kind.FORWARD, steps), set()) for steps in range(1, 14)]
+        return by_steps, [(*power, faces) for power, faces in having.items()]
+
+    @cached_property
     def fielders(self) -> frozenset[Card]:
         """The cards that can bring a marble out."""
         return frozenset(card for card, powers in self.card_powers.items() if Power(Kind.FIELD) in powers)

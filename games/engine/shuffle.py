@@ -31,10 +31,11 @@ class Shuffler:
     def shuffled(self, deck: Sequence[Card], number: int) -> list[Card]:
         """The match's shuffle of that number, counted from 0, by Fisher and Yates."""
         cards = list(deck)
-        stream = self.stream(f"shuffle:{number}")
-        for last in range(len(cards) - 1, 0, -1):
-            pick = below(last + 1, stream)
-            cards[last], cards[pick] = cards[pick], cards[last]
+        left, stream = len(cards), self.stream(f"shuffle:{number}")
+        while left > 1:
+            if (byte := next(stream)) < 256 - 256 % left:  # As in `below`, without a call for each card.
+                pick, left = byte % left, left - 1
+                cards[left], cards[pick] = cards[pick], cards[left]
         return cards
 
     def struck_card(self, hand: Sequence[Card], shuffle: int, gone: int) -> Card:

@@ -2,21 +2,22 @@
 
 from itertools import permutations
 
-from games.engine.board import Board, Mask, Seat, cells
+from games.engine.board import SAFE_CELLS, TRACK, Board, Mask, Seat, cells
 from games.engine.moves import travel
-from games.engine.obstacles import is_barred, obstacles
+from games.engine.obstacles import guarded, is_barred, obstacles
 from games.engine.routes import Route, Ways, ahead
 from games.engine.rules import RuleSet
 
 
 def over_two(rules: RuleSet, board: Board, colour: Seat, steps: int) -> Ways:
     """Every way over exactly two marbles, in each legal order."""
-    ways: Ways = []
-    marbles = cells(board[colour])
-    if len(marbles) < 2:
-        return ways
-    lanes = [(start, ahead(colour, start, rules.gates[colour])) for start in marbles]
+    gate = rules.gates[colour]
+    lanes = [(start, routes) for start in cells(board[colour]) if (routes := ahead(colour, start, gate))]
+    if len(lanes) < 2:
+        return
     no_passing, no_landing = obstacles(rules, board, colour)
+    taken = (board[0] | board[1] | board[2] | board[3]) & TRACK | board[colour]
+    fixed = guarded(rules, board) & ~board[colour] | board[colour] & 1 << SAFE_CELLS[-1]
     may_be_barred = rules.gate_blocks or rules.pass_one
     for start, firsts in lanes:
         for used, first in enumerate(firsts[: steps - 1], 1):
@@ -25,21 +26,20 @@ def over_two(rules: RuleSet, board: Board, colour: Seat, steps: int) -> Ways:
             if first.landing & no_landing:
                 continue
             left = steps - used
-            seconds = [
-                routes[left - 1]
-                for other, routes in lanes
-                if left <= len(routes) and other != start and other != first.end
-            ]
-            if not seconds:
-                continue
-            between = travel(board, first, first.landing)
-            then_no_passing, then_no_landing = obstacles(rules, between, colour)
-            for second in seconds:
-                if second.passing & then_no_passing or second.landing & then_no_landing:
+            for other, routes in lanes:
+                if left > len(routes) or other == start or other == first.end:
                     continue
-                if not (may_be_barred and is_barred(rules, between, second)):
-                    ways.append((first, second))
-    return ways
+                second = routes[left - 1]
+                met = (second.passing | second.landing) & (taken ^ first.leaving | first.landing)
+                # Most second parts meet no marble, or one that nothing can shift, and need no closer look.
+                if not met or (not met & fixed and _may_follow(rules, board, first, second)):
+                    yield first, second
+
+
+def _may_follow(rules: RuleSet, board: Board, first: Route, second: Route) -> bool:
+    between = travel(board, first, first.landing)
+    no_passing, no_landing = obstacles(rules, between, second.colour)
+    return not (second.passing & no_passing or second.landing & no_landing or is_barred(rules, between, second))
 
 
 def over_any(rules: RuleSet, board: Board, colour: Seat, steps: int) -> Ways:
@@ -47,7 +47,7 @@ def over_any(rules: RuleSet, board: Board, colour: Seat, steps: int) -> Ways:
 
     The same routes leave the same board in whatever order they are legal, so a Seven has at most 116 splits, not 912.
     """
-    ways: Ways = []
+    ways = []
     seen: set[frozenset[Route]] = set()
 
     def share(board: Board, waiting: Mask, left: int, done: tuple[Route, ...]) -> None:

@@ -1,10 +1,10 @@
 """From one turn to the next: playing, folding, dealing, and the ends of rounds and of the match."""
 
-from games.engine.board import EMPTY_BOARD, SEATS, Board, Seat, Team, team_of
+from games.engine.board import EMPTY_BOARD, SAFE_ZONE, SEATS, TRACK, Board, Seat, Team, team_of
 from games.engine.cards import without
 from games.engine.events import Dealt, Event, Folded, Played, RoundWon
 from games.engine.legal import card_moves, hand_moves, playable_faces
-from games.engine.moves import Kind, Move, board_after
+from games.engine.moves import BURN, STRIKE, Move, board_after
 from games.engine.rules import RuleSet
 from games.engine.shuffle import Shuffler
 from games.engine.state import NOTHING_SHOWN, Deal, Lacks, State
@@ -35,7 +35,7 @@ def legal_moves(state: State) -> list[Move]:
         return []
     seat, hands = state.turn, state.hands
     if state.struck and state.rules.strike_random:
-        return [Move(state.shuffler.struck_card(hands[seat], state.deal.shuffle, len(state.fire)), Kind.BURN)]
+        return [Move(state.shuffler.struck_card(hands[seat], state.deal.shuffle, len(state.fire)), BURN)]
     can_strike = bool(hands[state.rules.left_of(seat)])
     return hand_moves(state.rules, state.board, seat, hands[seat], can_strike=can_strike, struck=state.struck)
 
@@ -55,14 +55,18 @@ def apply_move(state: State, move: Move) -> tuple[State, list[Event]]:
     rules, shuffler, deal, score, before, hands, fire, seat, was_struck, _, lacks = state
     events: list[Event] = [Played(seat, move, before)]
     board = board_after(before, move)
-    hands = (*hands[:seat], without(hands[seat], move.card), *hands[seat + 1 :])
-    struck = move.kind is Kind.STRIKE
+    card, kind, _routes = move
+    held = [*hands]
+    held[seat] = without(hands[seat], card)
+    hands, struck = tuple(held), kind is STRIKE
     following = rules.left_of(seat)
-    if move.kind is Kind.BURN and not was_struck:
+    if kind is BURN and not was_struck:
         lacks = after_burn(rules, board, seat, lacks, can_strike=bool(hands[following]))
-    state = State(rules, shuffler, deal, score, board, hands, (*fire, move.card), following, struck, None, lacks)
-    if rules.has_won(board, team_of(seat)):
+    state = State(rules, shuffler, deal, score, board, hands, (*fire, card), following, struck, None, lacks)
+    if board[seat] == SAFE_ZONE and rules.has_won(board, team_of(seat)):
         state = _end_round(state, team_of(seat), events)
+    elif hands[following] and (board[following] & TRACK or not rules.folding):  # As nearly always, the next seat plays.
+        return state, events
     return _find_turn(state, events), events
 
 

@@ -51,7 +51,7 @@ def sentence(kind: str, facts: Mapping[str, Any]) -> str:
     if move and not ("%(marble)s" in words and (is_fault or [marble] == move["marbles"][:1])):
         subject = _playing(seat, **move)
     else:  # The sentence goes on to name the marble.
-        subject = _("This") if is_fault else _("The %(card)s") % {"card": _card(facts["card"])}
+        subject = _("This") if is_fault else _("Playing the %(card)s") % {"card": _card(facts["card"])}
     return words % {
         "move": subject,
         "other": _card(facts.get("with", facts["card"])),
@@ -156,7 +156,7 @@ def _fault(kind: str, facts: Mapping[str, Any]) -> str:
         "leaves_short_way": _("%(move)s gives up the place from which a 4 would save %(marble)s a whole lap."),
         "swap_helps": _("%(move)s brings %(rival)s %(steps)s nearer its gate."),
         "stuck": _("%(move)s leaves your %(other)s with no move."),
-        "spends": _("%(move)s spends the %(other)s, which can do more than a plain card later."),
+        "spends": _("%(move)s spends a card that can do more than a plain one later."),
         "goes_back": _("%(move)s takes %(marble)s %(steps)s further from its gate."),
     }[kind]
 

@@ -20,6 +20,9 @@ match_finished = Signal()
 # `match` and `player`, whom its host is about to send away from a game in play.
 player_removed = Signal()
 
+# `match` and `findings`: the coach has reviewed it.
+match_reviewed = Signal()
+
 # `author`, `match` and `text` (empty for a ready-made phrase). A receiver stops it by raising a refusal.
 about_to_chat = Signal()
 

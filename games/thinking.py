@@ -1,4 +1,4 @@
-"""What the helper processes think about: a bot's move, and a review. Only they load NumPy.
+"""What the helper processes think about: a bot's move, an analysis and a review. Only they load NumPy.
 
 Rules travel as their fields, since a rule set carries its tables of powers.
 """
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from games.bots.coach import Decision, Review
 
 THINKERS = {"hard", *(key for key, character in CHARACTERS.items() if character.thinks)}
-FACTS_A_PART = 16  # A picture waits for no more of a review than this.
+FACTS_A_PART = 16  # A picture or an analysis waits for no more of a review than this.
 _BOTS: dict[str, Bot] = {**LEVELS, **CHARACTERS}
 
 
@@ -32,6 +32,16 @@ def choose(level: str, view: engine.SeatView) -> int:
 
 def _choose(level: str, rules: Mapping[str, Any], seen: tuple[Any, ...]) -> int:
     return _BOTS[level](engine.SeatView(load_rules(rules), *seen))
+
+
+def analyse(view: engine.SeatView, *, with_remarks: bool) -> list[dict[str, Any]]:
+    return processes.background.run(_analyse, dump_rules(view.rules), view[1:], with_remarks)
+
+
+def _analyse(rules: Mapping[str, Any], seen: tuple[Any, ...], with_remarks: bool) -> list[dict[str, Any]]:
+    from games.bots.coach import judging
+
+    return judging.analyse(engine.SeatView(load_rules(rules), *seen), with_remarks=with_remarks)
 
 
 def review(rules: Mapping[str, Any], facts: Sequence[Fact], progress: Callable[[int], object]) -> dict[str, Any]:

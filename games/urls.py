@@ -31,6 +31,7 @@ at_a_table: list[URLPattern | URLResolver] = [
     path("record.json", table.record, name="record"),
     path("replay/", finished.replay, name="replay"),
     path("review.json", finished.review, name="review"),
+    path("accuracy.json", finished.accuracy, name="accuracy"),
     path("try-again/", finished.try_again, name="try_again"),
     path("highlights.json", finished.highlights, name="highlights"),
     path("picture.png", finished.picture, name="picture"),

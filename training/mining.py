@@ -13,8 +13,8 @@ from games.bots.coach.turns import turns_of
 from games.bots.mirror import self_play
 from games.bots.reinforcement.deep_search import DeepSearch
 from games.bots.remarks import explain
-from games.engine.board import TRACK, TRACK_LENGTH, cells
 from games.engine.notation import Position, read_position, write_board, write_card
+from training.analysis.positions import turned
 from training.collection import Puzzle, view_of, write_choice
 
 GUESSES, SEARCHED = 160, 4  # The deep search's, and how many of the network's favourite choices it plays out.
@@ -63,12 +63,9 @@ class _Mine:
 
     def _line(self, board: engine.Board, seat: engine.Seat, hand: tuple[str, ...]) -> str:
         """Turned so that the solver is seat 0."""
-        rules, turned = self.rules, [0, 0, 0, 0]
-        for colour in rules.seats:
-            track = ((cell - rules.bases[seat]) % TRACK_LENGTH for cell in cells(board[colour] & TRACK))
-            turned[(colour - seat) % rules.players] = board[colour] & ~TRACK | sum(1 << cell for cell in track)
+        rules = self.rules
         cards = ",".join(write_card(rules, card) for card in sorted(hand, key=rules.deck.index))
-        return f"{rules.name}{'+duel' * rules.duel} {write_board(tuple(turned))} 0 {cards}"
+        return f"{rules.name}{'+duel' * rules.duel} {write_board(turned(rules, board, seat))} 0 {cards}"
 
     def _puzzle(self, line: str) -> Puzzle | None:
         """The cheap tests come first."""
@@ -81,7 +78,7 @@ class _Mine:
         if not OPEN_GAME[0] < chance < OPEN_GAME[1] or chance - next_chance < LEAST_LEAD or best.strike:
             return None
         answer, runner_up = (view.moves[choices[one]] for one in (best, second))
-        remark = explain(view, answer, runner_up)
+        remark = explain(view, answer, runner_up, in_praise=True)
         theme = "" if remark.kind == "field" else remark.theme  # Bringing a marble out is right, and no puzzle.
         is_greedy = self._made(view, greedy.choose(view)).board == best.board
         if not theme or self.counts[theme] >= MOST_OF_A_THEME * self.wanted + 1:

@@ -3,6 +3,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from games.models import Result
+
 
 class ProgressManager(models.Manager["Progress"]):
     def of(self, user_id: int | None) -> "Progress":
@@ -14,7 +16,7 @@ class ProgressManager(models.Manager["Progress"]):
 
 
 class Progress(models.Model):
-    """How far one player has come. All of it follows from their solo matches and their attempts."""
+    """How far one player has come. Its figures follow from their solo matches and their attempts."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="progress")
     beaten = models.PositiveSmallIntegerField(default=0)  # How many of the characters, from the weakest on.
@@ -22,6 +24,7 @@ class Progress(models.Model):
     solo_games = models.PositiveIntegerField(default=0)
     puzzle_rating = models.IntegerField(default=1000)
     puzzles = models.PositiveIntegerField(default=0)
+    shows_accuracy = models.BooleanField(default=False, db_default=False)  # On their profile.
 
     objects = ProgressManager()
 
@@ -63,3 +66,23 @@ class Attempt(models.Model):
     def marks(self) -> str:
         """How it went, without what was played."""
         return "🟥" * len(self.misses) + "🟩" * bool(self.solved) or "⬜"
+
+
+class Mistake(models.Model):
+    """A clear error in one of a player's own games, which comes back as a puzzle until they get it right first time."""
+
+    result = models.ForeignKey(Result, models.CASCADE, related_name="mistakes", db_index=False)
+    version = models.PositiveIntegerField()  # The one that the move led to.
+    answers = models.JSONField()  # The best choice and any as good, in the notation of `hint`.
+    played = models.CharField(max_length=100)
+    due_at = models.DateTimeField()
+    # Of its latest time round, as for an `Attempt`.
+    misses = models.JSONField(default=list)
+    solved = models.BooleanField(null=True)
+    learnt = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["result", "version"], name="one_mistake_a_move")]
+
+    def __str__(self) -> str:
+        return f"Mistake {self.pk}"

@@ -3,12 +3,13 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from accounts.access import registered_required
 from accounts.addresses import address_hash
 from accounts.rate_limits import Quota
 from accounts.refusals import TooFast, checked, is_by_script
@@ -17,15 +18,14 @@ from accounts.text import plain
 from games.coach_wording import THEME_NAMES
 from games.learning.staging import as_message
 from games.refusals import SiteFull
-from games.selectors.reviews import commonest_error
 from games.services import capacity, seating
 from games.views.starting import site_full
 from games.views.table import board_context
-from training import collection, selectors
+from training import collection, progress, selectors
 from training.collection import Puzzle
 from training.forms import SoloForm, TryForm
-from training.models import Progress
-from training.services import solo, solving
+from training.models import Mistake, Progress
+from training.services import mistakes, solo, solving
 
 THEME_CARDS = ("Q", "A", "4", "7", "2", "K", "9", "J", "5")  # One to stand for each.
 NEW_SOLVERS = Quota("new-solvers", 300, timedelta(hours=1))  # Guests made at one address by trying a puzzle.
@@ -35,11 +35,11 @@ NEW_SOLVERS = Quota("new-solvers", 300, timedelta(hours=1))  # Guests made at on
 @never_cache
 def train(request: HttpRequest) -> HttpResponse:
     context = next_steps(request.user.pk)
-    rungs, error = selectors.rungs(context["progress"]), request.user.pk and commonest_error(request.user.pk)
     context |= {
-        "rungs": rungs,
+        "rungs": selectors.rungs(context["progress"]),
         "form": SoloForm(initial={"players": str(context["solo_players"])}),
-        "error": error and {"theme": error[0], "name": THEME_NAMES[error[0]], "count": error[1]},
+        "lately": progress.of(request.user.pk, request.GET.get("game", "")),
+        "mistakes": progress.due_mistakes(request.user.pk).count(),
         "last_result": request.user.is_authenticated and request.user.results.select_related("match").last(),
     }
     return render(request, "training/train.html", context)
@@ -47,10 +47,10 @@ def train(request: HttpRequest) -> HttpResponse:
 
 def next_steps(user_id: int | None) -> dict[str, Any]:
     """What `training/next_bot.html` and `training/daily.html` need."""
-    progress, daily = Progress.objects.of(user_id), collection.daily(selectors.today())
+    reached, daily = Progress.objects.of(user_id), collection.daily(selectors.today())
     return {
-        "progress": progress,
-        "next_rung": selectors.next_rung(progress),
+        "progress": reached,
+        "next_rung": selectors.next_rung(reached),
         "solo_players": selectors.solo_players(user_id),
         "solo_game": selectors.solo_game(user_id),
         "daily_attempt": selectors.attempt_at(user_id, daily),
@@ -71,6 +71,39 @@ def play_solo(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         seating.check_address(address)
     return redirect(solo.play(user_or_new_guest(request), asked["bot"], int(asked["players"]), address=address))
+
+
+@require_POST
+@registered_required
+def show_accuracy(request: HttpRequest) -> HttpResponse:
+    shows = "shown" in request.POST
+    Progress.objects.update_or_create(user_id=request.user.pk, defaults={"shows_accuracy": shows})
+    messages.success(request, _("Your profile shows your accuracy.") if shows else _("Your accuracy is off your profile."))
+    return redirect("train")
+
+
+@require_safe
+@never_cache
+def next_mistake(request: HttpRequest) -> HttpResponse:
+    if due := progress.due_mistakes(request.user.pk).first():
+        return redirect("mistake", due.pk)
+    messages.info(request, _("None of your mistakes is waiting for you just now."))
+    return redirect("train")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def mistake(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Mistake.objects.select_related("result"), pk=pk, result__user=request.user.pk or 0)
+    view = mistakes.view_of(found)
+    if request.method == "POST":
+        return JsonResponse(mistakes.try_move(pk, view, checked(TryForm(request.POST)).cleaned_data["move"]))
+    state = mistakes.state_of(found, view)
+    if is_by_script(request):
+        return JsonResponse(state)
+    task = {"view": as_message(view) | {"version": 1, "practice": True}, "state": state}
+    context = board_context(view.rules, bottom=found.result.seat) | {"mistake": found, "task": task}
+    return render(request, "training/puzzle.html", context)
 
 
 @require_safe

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ _CELL_NAMES = {cell: str(cell) for cell in range(TRACK_LENGTH)}
 _CELL_NAMES |= {cell: f"S{depth}" for depth, cell in enumerate(SAFE_CELLS, 1)}
 _CELLS = {name: cell for cell, name in _CELL_NAMES.items()}
 _LOOKALIKES = str.maketrans("\N{ARABIC COMMA}\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}\N{HYPHEN}", ",----")
-_LONGEST_LINE = 1000
+LONGEST_LINE = 1000
 SWITCHES = ("duel", *(field.name for field in fields(RuleSet) if isinstance(field.default, bool)))
 
 
@@ -54,7 +55,7 @@ def _write_group(mask: int) -> str:
 
 
 def read_board(text: str) -> Board:
-    groups = _tidy(text).split("/")
+    groups = tidy(text).split("/")
     if len(groups) != len(SEATS):
         raise NotationError(f"a board has 4 groups joined by '/', not {len(groups)}")
     board = tuple(_read_group(group, seat) for seat, group in enumerate(groups))
@@ -68,9 +69,9 @@ def read_board(text: str) -> Board:
 
 def read_position(line: str, *, whole_hand: bool = False) -> Position:
     """Read `RULESET BOARD SEAT RANK`, or with `whole_hand`, `RULESET BOARD SEAT HAND`."""
-    if len(line) > _LONGEST_LINE:
-        raise NotationError(f"the line is longer than {_LONGEST_LINE} characters")
-    words = _tidy(line).split()
+    if len(line) > LONGEST_LINE:
+        raise NotationError(f"the line is longer than {LONGEST_LINE} characters")
+    words = tidy(line).split()
     if len(words) != 4:
         last = "HAND" if whole_hand else "RANK"
         raise NotationError(f"expected 4 words, RULESET BOARD SEAT {last}, but found {len(words)}")
@@ -89,7 +90,7 @@ def read_position(line: str, *, whole_hand: bool = False) -> Position:
 @lru_cache(maxsize=256)
 def read_rules(text: str) -> RuleSet:
     """A rule set's name, and then each switch that is on after a `+`. `+no_walls` turns one off."""
-    name, *switches = _tidy(text).lower().split("+")
+    name, *switches = tidy(text).lower().split("+")
     if name not in RULE_SETS:
         raise NotationError(f"unknown rule set {name!r}: use {', '.join(RULE_SETS)}")
     for switch in switches:
@@ -124,10 +125,14 @@ def _read_group(group: str, seat: Seat) -> Mask:
 
 
 def _read_hand(rules: RuleSet, text: str) -> Hand:
-    """A rank stands for the first card of that rank which is not in the hand already."""
     words = text.split(",")
     if len(words) > max(rules.deals):
         raise NotationError(f"a hand holds at most {max(rules.deals)} cards in {rules.name}")
+    return read_cards(rules, words)
+
+
+def read_cards(rules: RuleSet, words: Sequence[str]) -> Hand:
+    """A rank stands for the first card of that rank which is not among them already."""
     hand: list[Card] = []
     for word in words:
         if word in hand:
@@ -148,7 +153,7 @@ def _read_hand(rules: RuleSet, text: str) -> Hand:
     return tuple(hand)
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     """Upper case and ASCII digits, with no invisible marks and no spaces around separators."""
     if not text.isascii():
         visible = (char for char in unicodedata.normalize("NFKC", text) if unicodedata.category(char) != "Cf")

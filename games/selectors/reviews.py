@@ -1,17 +1,17 @@
 """A review as its pages need it: how far it has got, what it found, and one of its errors to play again."""
 
-from collections import Counter
 from typing import Any
 
 from games import coach_wording, engine, wire
 from games.bots import COACH_VERSION
 from games.bots.remarks import FAULTS
+from games.engine.facts import describe
 from games.engine.notation import write_board
-from games.models import Match, Result, Review
+from games.models import Match, Review
+from games.replaying import moments
 from games.selectors.records import seats_of
 
 _SHOWN = ("version", "seat", "grade", "lost", "better")
-RECENT_GAMES = 20
 
 
 def state_of(match: Match) -> dict[str, Any]:
@@ -31,28 +31,36 @@ def state_of(match: Match) -> dict[str, Any]:
         "errors": errors,
         "best_moves": [{"version": one["version"], "seat": one["seat"]} for one in best_moves],
         "reasons": {one["version"]: _reason(one) for one in [*findings["errors"], *best_moves] if "remark" in one},
+        "marbles": _marbles(match, findings),
         "outdated": findings.get("method", 1) < COACH_VERSION,
     }
 
 
-def commonest_error(user_id: int) -> tuple[str, int] | None:
-    """Its theme and how often it was made, over those of a player's recent games that have been reviewed."""
-    seats = dict(Result.objects.filter(user=user_id).order_by("-pk").values_list("match", "seat")[:RECENT_GAMES])
-    themes = Counter(
-        theme
-        for review in Review.objects.filter(match__in=seats, status=Review.Status.DONE)
-        for error in review.findings["errors"]
-        if error["seat"] == seats[review.pk] and (theme := error.get("remark", {}).get("theme"))
-    )
-    return next(iter(themes.most_common(1)), None)
+def accuracies(match: Match) -> list[float | None] | None:
+    """By seat, once the match has been reviewed."""
+    summary = Review.objects.filter(match=match).values_list("summary", flat=True).first()
+    return summary and [seat["accuracy"] for seat in summary]
+
+
+def _marbles(match: Match, findings: dict[str, Any]) -> dict[int, list[str]]:
+    """For each move that the review lists: which marbles it moved, and which the better move would have."""
+    listed = [*findings["errors"], *findings.get("best_moves", [])]
+    every = list(moments(match.record.facts)) if listed else []
+    return {
+        one["version"]: [
+            coach_wording.marbles_moved(match.rules, every[one["version"] - 2].board, one["seat"], move)
+            for move in filter(None, [every[one["version"] - 1].facts[0], one.get("better")])
+        ]
+        for one in listed
+    }
 
 
 def _reason(decision: dict[str, Any]) -> str:
     remark = decision.get("remark")
     if not remark:
         return ""
-    words = coach_wording.sentence(remark["kind"], remark["facts"])
-    return coach_wording.of_the_better(words) if "grade" in decision and remark["kind"] not in FAULTS else words
+    words = coach_wording.beside_an_error if "grade" in decision else coach_wording.sentence
+    return words(remark["kind"], remark["facts"])
 
 
 def exercise(match: Match, version: int) -> dict[str, Any] | None:
@@ -83,6 +91,10 @@ def exercise(match: Match, version: int) -> dict[str, Any] | None:
         "verdicts": [
             verdicts.get(_choice(match.rules, move.card, move.kind, board))
             for move, board in zip(view.moves, boards, strict=True)
+        ],
+        "marbles": [
+            coach_wording.marbles_moved(match.rules, view.board, error["seat"], describe(view.board, move))
+            for move in view.moves
         ],
         "grade": error["grade"],
         "reason": _reason(error),

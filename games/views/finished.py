@@ -33,7 +33,7 @@ def replay(request: HttpRequest, match: Match) -> HttpResponse:
     if not match.started_at:
         raise NotAllowed(_("This match never started, so there is nothing to replay."))
     player = match.player_for(request.user.pk)
-    at, seat = _number(request, "at"), _number(request, "seat")
+    at, seat = number_in(request, "at"), number_in(request, "seat")
     seat = seat if seat in match.rules.seats else None
     usual_bottom = player.seat if player else 0
     context = board_context(match.rules, bottom=usual_bottom if seat is None else seat)
@@ -48,7 +48,7 @@ def replay(request: HttpRequest, match: Match) -> HttpResponse:
     return render(request, "games/replay.html", context)
 
 
-def _number(request: HttpRequest, name: str) -> int | None:
+def number_in(request: HttpRequest, name: str) -> int | None:
     """A link that a chat app has mangled still opens the replay."""
     text = without_punctuation(plain(request.GET.get(name, "")))
     return int(text[:9]) if text.isdecimal() else None
@@ -67,9 +67,17 @@ def review(request: HttpRequest, match: Match) -> HttpResponse:
 @require_safe
 @never_cache
 @at_table
+def accuracy(request: HttpRequest, match: Match) -> HttpResponse:
+    """By seat, or null until the match has been reviewed. It asks for nothing."""
+    return JsonResponse({"accuracy": reviews.accuracies(match)})
+
+
+@require_safe
+@never_cache
+@at_table
 def try_again(request: HttpRequest, match: Match) -> HttpResponse:
     """`?at=` is the version that one of the review's errors led to. Any other leads to the review."""
-    at = _number(request, "at")
+    at = number_in(request, "at")
     exercise = None if at is None else reviews.exercise(match, at)
     if exercise is None:
         return redirect(reverse("replay", args=[match.code], query={"review": 1}))

@@ -12,7 +12,7 @@ from django.utils.deprecation import MiddlewareMixin
 from accounts.auth import hashers
 
 # How many requests each lane may have in hand, with a thread and a database connection each.
-LANES = {"tables": 10, "accounts": 4, "pictures": 1, "others": 10}
+LANES = {"tables": 10, "accounts": 4, "pictures": 1, "analysis": 2, "others": 10}
 AT_ONCE = 2  # Of those, how many may be working.
 LONGEST_SECONDS = 0.5  # After this, one is taken to be waiting, as for a lock or a provider.
 
@@ -37,6 +37,8 @@ class RequestLimiter:
 def _lane_of(method: str, path: str) -> str:
     if path.endswith("/picture.png"):
         return "pictures"
+    if path.startswith(("/analysis.json", "/analysis/answer", "/analysis/play")):
+        return "analysis"
     if path.startswith("/t/"):
         return "tables"
     return "accounts" if method == "POST" and path.startswith("/accounts/") else "others"

@@ -18,7 +18,7 @@ CELERY_BEAT_SCHEDULE = {
     "pair": {"task": "leaderboard.pair", "schedule": 2.0, "options": {"expires": 4}},
     "lobby": {"task": "site.announce_lobby", "schedule": 2.0, "options": {"expires": 2}},
     "close seasons": {"task": "leaderboard.close_seasons", **_HOURLY, "schedule": 300.0},
-    # For a review whose worker was killed, or whose task was lost.
+    # For reviews that nobody asked for, and any whose worker was killed or whose task was lost.
     "reviews": {"task": "games.review", "schedule": 5.0, "options": {"queue": "coach", "expires": 10}},
     "fair play": {"task": "moderation.check_play", "schedule": 5.0, "options": {"queue": "coach", "expires": 5}},
     "outbox": {"task": "accounts.send_outbox", "schedule": 2.0, "options": {"queue": "outbox", "expires": 4}},

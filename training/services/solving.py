@@ -6,11 +6,12 @@ from django.db import transaction
 
 from accounts.models import User
 from games import coach_wording
-from games.bots.remarks import FAULTS, explain
+from games.bots.remarks import explain
 from games.refusals import NoSuchMove
 from games.services.seating import lock_user
 from leaderboard import elo
 from training import collection, selectors
+from training.analysis import positions
 from training.collection import Puzzle, write_choice
 from training.models import Attempt, Progress
 
@@ -43,15 +44,13 @@ def state_of(user_id: int | None, puzzle: Puzzle, attempt: Attempt | None) -> di
     if not (attempt and attempt.is_over):
         return state
     view, answer = puzzle.view, puzzle.move(puzzle.answer)
-    remark = explain(view, answer, puzzle.move(puzzle.runner_up))
-    reason = coach_wording.sentence(remark.kind, remark.facts)
-    if remark.kind in FAULTS:
-        reason = coach_wording.of_the_next_best(puzzle.move(puzzle.runner_up).card, reason)
+    remark = explain(view, answer, puzzle.move(puzzle.runner_up), in_praise=True)
     return state | {
         "solved": attempt.solved,
         "answer": view.moves.index(answer),
         "theme": coach_wording.THEME_NAMES[puzzle.theme],
-        "reason": reason,
+        "reason": coach_wording.sentence(remark.kind, remark.facts),
+        "analysis": positions.address(view),
         "marks": attempt.marks if attempt.day else "",
         "streak": selectors.streak(user_id).days,
     }

@@ -8,7 +8,7 @@ from games.bots.choices import distinct
 from games.bots.coach.turns import Turn
 from games.bots.remarks import explain
 from games.bots.search import appraise
-from games.engine import Card, RuleSet, Seat
+from games.engine import Card, RuleSet, Seat, SeatView
 from games.engine.facts import Fact, describe
 from games.engine.notation import write_board
 
@@ -91,6 +91,23 @@ def judge(rules: RuleSet, turn: Turn, least: float = GRADES["inaccuracy"]) -> De
         edge=round(edge, 2),
         remark=remark._asdict() if remark else None,
     )
+
+
+def analyse(view: SeatView, *, with_remarks: bool) -> list[dict[str, Any]]:
+    """Each distinct choice, best first. The best is praised against the next, and every other is set against it."""
+    choices = distinct(view, range(len(view.moves)))
+    chances = appraise(view, list(choices), samples=SAMPLES)
+    (favourite, *others), best = (view.moves[choices[choice]] for choice in chances), max(chances.values())
+    options = []
+    for choice, chance in chances.items():
+        move, loss, remark = view.moves[choices[choice]], weighed(best, chance), None
+        if with_remarks and others:
+            is_best = move is favourite
+            remark = explain(view, favourite, others[0] if is_best else move, in_praise=is_best)._asdict()
+        options.append(
+            {"id": choices[choice], "chance": chance, "weighed": loss, "grade": grade_of(loss), "remark": remark}
+        )
+    return options
 
 
 def weighed(best: float, chance: float) -> float:

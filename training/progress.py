@@ -18,14 +18,13 @@ from training.models import Mistake
 LOOKED_AT, SHOWN = 120, 30  # Of a player's latest results, and of those in one game.
 LATELY = 5  # Games in the running mean.
 FEWEST_CHOICES = 5
-WIDTH, HEIGHT, FACE = 300, 200, 20  # Of the graph, and of a landmark.
+WIDTH, HEIGHT, FACE = 300, 200, 21  # Of the graph, and of a landmark.
 
 
 class Dot(NamedTuple):
     x: int
     y: int
     accuracy: int
-    code: str
     won: bool
 
 
@@ -40,11 +39,11 @@ def of(user_id: int | None, game: str = "") -> dict[str, Any] | None:
     """For `training/progress.html`. With no `game`, the one last played. None until a game has been reviewed."""
     latest = Result.objects.filter(user=user_id or 0).order_by("-pk")
     games: dict[str, list[dict[str, Any]]] = {}
-    for rule_set, seat, outcome, code, summary in latest.values_list(
-        "rule_set", "seat", "outcome", "match__code", "match__review__summary"
-    )[:LOOKED_AT]:
+    for rule_set, seat, outcome, summary in latest.values_list("rule_set", "seat", "outcome", "match__review__summary")[
+        :LOOKED_AT
+    ]:
         if summary and outcome != Result.Outcome.ABANDONED and summary[seat]["choices"] >= FEWEST_CHOICES:
-            games.setdefault(rule_set, []).append(summary[seat] | {"code": code, "won": outcome == Result.Outcome.WON})
+            games.setdefault(rule_set, []).append(summary[seat] | {"won": outcome == Result.Outcome.WON})
     if not games:
         return None
     game = game if game in games else next(iter(games))
@@ -61,7 +60,7 @@ def of(user_id: int | None, game: str = "") -> dict[str, Any] | None:
         "accuracy": round(means[-1]),
         "like": PERSONAS[min(landmarks, key=lambda key: abs(landmarks[key] - means[-1]))],
         "dots": [
-            Dot(x, _down(one["accuracy"]), round(one["accuracy"]), one["code"], one["won"])
+            Dot(x, _down(one["accuracy"]), round(one["accuracy"]), one["won"])
             for x, one in zip(across, played, strict=True)
         ],
         "line": [(x, _down(mean)) for x, mean in zip(across, means, strict=True)],

@@ -78,7 +78,9 @@ def play_solo(request: HttpRequest) -> HttpResponse:
 def show_accuracy(request: HttpRequest) -> HttpResponse:
     shows = "shown" in request.POST
     Progress.objects.update_or_create(user_id=request.user.pk, defaults={"shows_accuracy": shows})
-    messages.success(request, _("Your profile shows your accuracy.") if shows else _("Your accuracy is off your profile."))
+    messages.success(
+        request, _("Your profile shows your accuracy.") if shows else _("Your accuracy is off your profile.")
+    )
     return redirect("train")
 
 

@@ -10,7 +10,22 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from games.bots.worth import RIVALRY, STEP, track_worth
-from games.engine import Board, Card, Cell, Kind, Marble, Move, RuleSet, Seat, SeatView, board_after, card_moves, rank_of, team_of, trace
+from games.engine import (
+    Board,
+    Card,
+    Cell,
+    Kind,
+    Marble,
+    Move,
+    RuleSet,
+    Seat,
+    SeatView,
+    board_after,
+    card_moves,
+    rank_of,
+    team_of,
+    trace,
+)
 from games.engine.board import HOME, SAFE_CELLS, TRACK, TRACK_LENGTH, at_home, cells
 from games.engine.cards import Hand, without
 from games.engine.notation import write_cell
@@ -358,16 +373,17 @@ def _prospects(one: _Outcome) -> dict[str, dict[str, Any]]:
 
 def _swaps(good: _Outcome, bad: _Outcome) -> Iterator[_Found]:
     def gained(one: _Outcome, colour: Seat) -> int:
-        return sum(one.gain(route) for route in one.move.routes if route.colour == colour and one.move.kind is Kind.SWAP)
+        swapped = one.move.routes if one.move.kind is Kind.SWAP else ()
+        return sum(one.gain(route) for route in swapped if route.colour == colour)
 
-    if good.move.kind is Kind.SWAP:
-        for found in _swap(good, 12):
-            colour, sign = good.colour if found.kind == "swap" else found.facts["colour"], 1 - 2 * (found.kind == "swap_back")
-            if found.facts["steps"] > max(NEAR, sign * gained(bad, colour)):
-                yield found
-    if bad.move.kind is Kind.SWAP and not bad.is_ours(colour := bad.move.routes[1].colour):
-        if (steps := gained(bad, colour)) > max(0, gained(good, colour)):
-            yield _Found(11, "swap_helps", {"colour": colour, "rival": bad.mover(1), "steps": steps})
+    for found in _swap(good, 12) if good.move.kind is Kind.SWAP else ():
+        other = gained(bad, good.colour if found.kind == "swap" else found.facts["colour"])
+        if found.facts["steps"] > max(NEAR, -other if found.kind == "swap_back" else other):
+            yield found
+    if bad.move.kind is Kind.SWAP:
+        rival = bad.mover(1)
+        if not bad.is_ours(rival.colour) and (steps := gained(bad, rival.colour)) > max(0, gained(good, rival.colour)):
+            yield _Found(11, "swap_helps", {"colour": rival.colour, "rival": rival, "steps": steps})
 
 
 def _outlook(good: _Outcome, bad: _Outcome) -> Iterator[_Found]:
@@ -381,7 +397,8 @@ def _outlook(good: _Outcome, bad: _Outcome) -> Iterator[_Found]:
     ours, other = (having(one, lambda move, one=one: one.entrant(move) is not None) for one in (good, bad))
     if len(ours) > len(other) and bad.zone[0] <= good.zone[0]:
         start = Counter(move.routes[0].start for move in ours.values()).most_common(1)[0][0]
-        yield _Found(10, "approach", {"marble": good.origin(good.colour, start), "steps": good.to_gate(good.colour, start)})
+        steps = good.to_gate(good.colour, start)
+        yield _Found(10, "approach", {"marble": good.origin(good.colour, start), "steps": steps})
     ours, other = (having(one, one.is_short_cut) for one in (good, bad))
     for route in (move.routes[0] for move in ours.values() if not other and not bad.is_short_cut(bad.move)):
         if (marble := Marble(route.colour, route.start)) == good.origin(*marble):
@@ -403,10 +420,9 @@ def _small_change(good: _Outcome, bad: _Outcome) -> Iterator[_Found]:
     if len(other) > len(ours):
         yield _Found(6, "stuck", {"with": next(card for card in other if card not in ours), "clean": not ours})
     # A Jack swaps, a 4 goes back, a 7 splits, and an Ace or a Joker does several things.
-    rank = rank_of(bad.move.card)
-    if rank in {"J", "4", "A", "X", *"7" * good.rules.seven_splits} and rank not in map(rank_of, bad.kept):
-        if bad.move.card in good.kept:
-            yield _Found(5, "spends", {"with": bad.move.card, "clean": True})
+    rank, special = rank_of(bad.move.card), {"J", "4", "A", "X"} | ({"7"} if good.rules.seven_splits else set())
+    if rank in special and rank in map(rank_of, good.kept) and rank not in map(rank_of, bad.kept):
+        yield _Found(5, "spends", {"with": bad.move.card, "clean": True})
     if (further := _ground(good) - _ground(bad)) >= 3 and bad.zone <= good.zone:
         if bad.move.kind in {Kind.BACK, Kind.SWAP} and (lost := -bad.gain(bad.move.routes[0])) > 0:
             yield _Found(4, "goes_back", {"marble": bad.mover(), "steps": lost})

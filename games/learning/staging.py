@@ -18,7 +18,13 @@ def staged(board: str, *hands: str, fire: str = "", rules: engine.RuleSet = engi
 
 def as_message(view: engine.SeatView) -> dict[str, Any]:
     seats = [
-        {"player": None, "name": in_every_language(name.__str__), "bot": seat != view.seat, "held": False, "away": False}
+        {
+            "player": None,
+            "name": in_every_language(name.__str__),
+            "bot": seat != view.seat,
+            "held": False,
+            "away": False,
+        }
         if seat in view.rules.seats
         else None
         for seat, name in enumerate(wording.BOT_NAMES)

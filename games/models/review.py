@@ -15,7 +15,7 @@ class ReviewQuerySet(models.QuerySet["Review"]):
 
 
 class Review(models.Model):
-    """The coach's review of a match that has ended, from the moment that it is asked for or begun. It holds no names."""
+    """The coach's review of a match that has ended, from when it is asked for or begun. It holds no names."""
 
     class Status(models.TextChoices):
         PENDING = "pending"
@@ -62,7 +62,8 @@ class Review(models.Model):
                 if error["seat"] == seat and (theme := error["remark"]["theme"]):
                     costs[theme] = round(costs.get(theme, 0) + error["weighed"], 1)
             cards, skill = (findings["luck"][part] * (-1 if seat % 2 else 1) for part in ("cards", "choices"))
-            seats.append({name: player[name] for name in ("accuracy", "choices")} | {"cards": cards, "skill": skill, "costs": costs})
+            own = {"accuracy": player["accuracy"], "choices": player["choices"], "costs": costs}
+            seats.append(own | {"cards": cards, "skill": skill})
         return seats
 
     @property

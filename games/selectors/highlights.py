@@ -59,6 +59,7 @@ def as_svg(match: Match) -> str:
     ]
     context = {
         "layout": plan,
+        "sides": enumerate(plan.sides),
         "marbles": marbles,
         "teams": teams,
         "game": wording.GAME_NAMES[rules.game],

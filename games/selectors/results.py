@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from accounts.models import User
 from games.models import HeadToHead, Match, Player, Result, Tally
@@ -17,14 +17,15 @@ class Page(NamedTuple):
 
 
 def page_of(user: User, *, viewer_id: int | None, before: int | None = None, **filters: Any) -> Page:
-    """The newest of `user`'s results that the viewer may know of, with their matches and seats."""
+    """The newest of `user`'s results that the viewer may know of, with their matches, seats and reviews' `summary`."""
     results = Result.objects.filter(user=user, **filters).order_by("-pk")
     if before:
         results = results.filter(pk__lt=before)
     found = [result for visible in _visible(results, user, viewer_id) for result in visible[: PAGE + 1]]
     found.sort(key=lambda result: -result.pk)
     shown = found[:PAGE]
-    matches = {match.pk: match for match in with_seats(Match.objects.filter(pk__in=[r.match_id for r in shown]))}
+    played = Match.objects.filter(pk__in=[result.match_id for result in shown])
+    matches = {match.pk: match for match in with_seats(played.annotate(summary=F("review__summary")))}
     for result in shown:
         result.match = matches[result.match_id]
     return Page(shown, shown[-1].pk if len(found) > PAGE else None)

@@ -122,7 +122,7 @@ def _take_next() -> Review | None:
 
 
 def _report(ours: QuerySet[Review], percent: int, *, asked: bool) -> None:
-    """Say how far the work has got, and so that its worker lives. One that nobody waits for is dropped if in the way."""
+    """Say how far the work has got, and so that its worker lives. An unasked one is dropped if it is in the way."""
     if not asked and (Review.objects.pending().filter(asked=True).exists() or not _is_quiet()):
         ours.filter(asked=False).delete()
     if not ours.update(percent=percent, held_until=timezone.now() + HOLD):

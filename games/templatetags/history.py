@@ -35,6 +35,14 @@ def rating_change(result: Result) -> str:
 
 
 @register.filter
+def accuracy(result: Result) -> str:
+    """For a result from `page_of`."""
+    summary = getattr(result.match, "summary", None)
+    found = summary[result.seat]["accuracy"] if summary else None
+    return "" if found is None else f"{found:.0f}%"
+
+
+@register.filter
 def teams_from(match: Match, seat: engine.Seat) -> list[Side]:
     """Both teams, starting with this seat."""
     assert match.snapshot

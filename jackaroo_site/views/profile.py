@@ -12,6 +12,8 @@ from games import wording
 from games.forms.history import HistoryForm
 from games.models import Tally
 from games.selectors import results
+from training import progress
+from training.models import Progress
 
 BEST_PARTNERS, PARTNERS_ON_OFFER = 5, 50
 
@@ -42,18 +44,20 @@ def _matches(request: HttpRequest, user: User) -> dict[str, Any]:
     partners = results.best_partners(user, PARTNERS_ON_OFFER)
     form = HistoryForm(request.GET, [record.other for record in partners])
     page = results.page_of(user, viewer_id=request.user.pk, before=form.cleaned_data.get("before"), **form.filters)
-    return {"subject": user, "partners": partners, "form": form, "page": page}
+    return {"subject": user, "partners": partners, "form": form, "page": page, "shows_accuracy": user == request.user}
 
 
 def _show(request: HttpRequest, subject: User) -> HttpResponse:
     context = _matches(request, subject)
     tallies = results.tallies_of(subject)
-    viewer = request.user
+    viewer, is_shown = request.user, Progress.objects.of(subject.pk).shows_accuracy
     context |= {
         "overall": tallies.get(Tally.ALL, Tally()),
         "duels": tallies.get(Tally.DUELS, Tally()),
         "by_rule_set": [(label, tallies[name]) for name, label in wording.GAME_NAMES.items() if name in tallies],
         "best_partners": [record for record in context["partners"][:BEST_PARTNERS] if record.wins],
+        "lately": is_shown and progress.of(subject.pk),
+        "shows_accuracy": is_shown or subject == viewer,
         "between": results.pairings_between(viewer, subject) if isinstance(viewer, User) else {},
     }
     return render(request, "site/profile.html", context)

@@ -11,7 +11,8 @@ from games import thinking
 from games.bots.coach import review_match
 from games.engine import rank_of
 from games.models import Match, Record, Review
-from games.services import reviews, turns
+from games.services import capacity, reviews, turns
+from tests.support.people import new_user
 from tests.support.reviewing import reviewable
 from tests.support.tables import new_match
 
@@ -32,14 +33,14 @@ def meanwhile(monkeypatch):
         if happenings:
             happenings.pop(0)()
         progress(99)
-        return {"errors": []}
+        return {"errors": [], "players": []}
 
     monkeypatch.setattr(thinking, "review", analyse)
     return happenings.append
 
 
-def ended(*users):
-    turns.end(match := new_match(*users), winner=None)
+def ended(*users, winner=None):
+    turns.end(match := new_match(*users), winner=winner)
     return match
 
 
@@ -233,3 +234,63 @@ def test_a_review_made_in_parts_reports_its_progress_and_is_the_review_made_whol
     )
     assert told == [33, 66, 99]
     assert (found["players"], found["luck"]) == (whole["players"], whole["luck"])
+
+
+def test_each_listed_move_says_which_marbles_it_moved(client):
+    match = Match.objects.get(code=reviewable())
+    ask(client, match)
+    reviews.work()
+    found, moves = state(client, match), [None, *(fact for fact in match.record.facts if "at" in fact)]
+    alike = 0
+    for error in found["errors"]:
+        played, better = moves[error["version"]], error["better"]
+        names = found["marbles"][str(error["version"])]
+        assert [bool(name) for name in names] == [
+            bool(one["legs"]) and one["kind"] != "field" for one in (played, better)
+        ]
+        if played["kind"] == better["kind"] == "forward" and played["legs"][0]["from"] != better["legs"][0]["from"]:
+            alike += 1
+            assert names[0] != names[1]
+    assert alike
+
+
+def reviewed():
+    return {*Review.objects.filter(status="done").values_list("match", flat=True)}
+
+
+def test_matches_of_accounts_and_returning_guests_are_reviewed_unasked_one_at_a_time(meanwhile):
+    guest, account = create_guest(), new_user("Noura")
+    ended(account)  # Nobody won it.
+    first, own = ended(guest, winner=0), ended(account, winner=1)
+    for _ in range(2):
+        reviews.work()
+    assert reviewed() == {own.pk}
+    second = ended(guest, winner=0)
+    reviews.work()
+    assert reviewed() == {own.pk, second.pk}
+    reviews.work()
+    assert reviewed() == {own.pk, second.pk, first.pk}
+
+
+def test_an_unasked_review_gives_way_to_one_that_is_asked_for(client, meanwhile):
+    own, other = ended(new_user("Noura"), winner=0), ended()
+    meanwhile(lambda: ask(client, other))
+    reviews.work()
+    assert (reviewed(), state(client, own)) == ({other.pk}, {"status": "unasked"})
+    meanwhile(lambda: (ask(client, own), capacity.note_full("a test")))  # Now somebody is waiting for it.
+    reviews.work()
+    assert reviewed() == {other.pk, own.pk}
+
+
+def test_a_busy_site_puts_unasked_reviews_off_and_in_the_end_skips_them(meanwhile, monkeypatch):
+    older, newer = (ended(new_user(name), winner=0) for name in ("Noura", "Salem"))
+    monkeypatch.setattr(reviews, "QUIET_TABLES", 0)
+    meanwhile(new_match)
+    for _ in range(2):
+        reviews.work()
+        assert not Review.objects.exists()
+    monkeypatch.setattr(reviews, "QUIET_TABLES", 1)
+    monkeypatch.setattr(reviews, "RECENT_MATCHES", 1)
+    for _ in range(2):
+        reviews.work()
+    assert reviewed() == {newer.pk} != {older.pk}

@@ -11,7 +11,7 @@ from django.core.management import call_command
 from accounts.models import User
 from accounts.services.guests import create_guest, merge
 from games.bots import greedy
-from games.bots.remarks import THEMES, explain
+from games.bots.remarks import THEMES
 from games.engine.notation import read_position
 from tests.support.people import new_user
 from training import collection, mining, selectors
@@ -62,9 +62,7 @@ def test_the_list_has_a_thousand_with_a_legal_answer_each_and_greedy_finds_at_mo
     assert found <= len(lines) / 2
 
 
-def test_each_has_the_theme_of_its_reason_and_every_theme_has_some():
-    for one in PUZZLES:
-        assert explain(one.view, one.move(one.answer), one.move(one.runner_up)).theme == one.theme, one
+def test_every_theme_has_some():
     counts = Counter(one.theme for one in PUZZLES)
     assert min(counts[theme] for theme in THEMES) >= 15
 

@@ -80,7 +80,7 @@ def explained(view: SeatView) -> dict[str, Any]:
                 "close": close,
                 "marbles": coach_wording.marbles_moved(view.rules, view.board, view.seat, facts),
                 "reason": words(remark["kind"], remark["facts"]) if remark and not (close and place) else "",
-                "next": after and {"seat": after.seat, "played": after.fire, "extras": _extras(after)},
+                "next": after and _step(after),
             }
         )
     shown = wire.board_fields(view.rules, view.board)
@@ -120,7 +120,10 @@ def picture(view: SeatView, address: str) -> bytes:
         "colour": wording.COLOUR_NAMES[view.seat],
         "game": wording.GAME_NAMES[rules.game],
         "has_house_rules": bool(house_differences(rules)),
-        "cards": [(106 * place, engine.rank_of(card), card[-1]) for place, card in enumerate(view.hand)],
+        "cards": [
+            (106 * place, engine.rank_of(card).replace("X", _("Joker")), card[-1])
+            for place, card in enumerate(view.hand)
+        ],
     }
     names = [positions.write(view)["position"]]
     subject = f"?{pictures.digest_of(names)[:PICTURES_KEPT]}"
@@ -131,12 +134,13 @@ def _seen(state: engine.State, seat: int | None, events: Sequence[engine.Event],
     return as_message(engine.seat_view(state, seat, events)) | {"version": made + 1, "practice": True}
 
 
-def _extras(view: SeatView) -> dict[str, str]:
-    return {name: text for name, text in positions.write(view).items() if name in positions.EXTRAS}
+def _step(view: SeatView) -> dict[str, Any]:
+    extras = {name: text for name, text in positions.write(view).items() if name in positions.EXTRAS}
+    return {"seat": view.seat, "played": view.fire, "extras": extras}
 
 
 def _caution(rules: engine.RuleSet) -> str:
-    """One training game in six had house rules, but none had pushes with folding, or a switch that hosts are not offered."""
+    """One training game in six had house rules. None had pushes with folding, or a switch that no host is offered."""
     base = engine.RULE_SETS[rules.name]
     unoffered = (name for name in SWITCHES if name not in {*HOUSE_RULES, "duel", "quick_start"})
     if (rules.five_pushes and rules.folding) or any(getattr(rules, name) != getattr(base, name) for name in unoffered):

@@ -13,7 +13,7 @@ from accounts.addresses import address_hash
 from accounts.refusals import BadMessage, NotAllowed, is_by_script
 from games import engine, wire, wording
 from games.engine.notation import NotationError, write_rules
-from games.house_rules import HOUSE_RULES
+from games.house_rules import HOUSE_RULES, house_differences
 from games.models import Match
 from games.refusals import NoSuchMove
 from games.views.finding import at_table
@@ -29,7 +29,7 @@ MOST_MOVES = 2000
 def board(request: HttpRequest) -> HttpResponse:
     """The page asks for the answer only when its reader does."""
     draft = positions.salvage(request.GET)
-    rules, base = draft.rules, engine.RULE_SETS[draft.rules.name]
+    rules = draft.rules
     setup = wire.board_fields(rules, draft.board) | {
         "rules": write_rules(rules),
         "seat": draft.seat,
@@ -44,7 +44,11 @@ def board(request: HttpRequest) -> HttpResponse:
         "problems": draft.problems,
         "rule_sets": wording.RULE_SET_NAMES,
         "seats": list(zip(rules.seats, wording.COLOUR_NAMES, strict=False)),
-        "switches": [(name, rule, getattr(rules, name), getattr(base, name)) for name, rule in HOUSE_RULES.items()],
+        "switches": [
+            (name, rule, getattr(rules, name), [key for key, base in engine.RULE_SETS.items() if getattr(base, name)])
+            for name, rule in HOUSE_RULES.items()
+        ],
+        "differences": house_differences(rules),
     }
     try:
         view = positions.read(request.GET)

@@ -5,33 +5,40 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('games', '0017_review_summary'),
-        ('training', '0001_initial'),
+        ("games", "0017_review_summary"),
+        ("training", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='progress',
-            name='shows_accuracy',
+            model_name="progress",
+            name="shows_accuracy",
             field=models.BooleanField(db_default=False, default=False),
         ),
         migrations.CreateModel(
-            name='Mistake',
+            name="Mistake",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('version', models.PositiveIntegerField()),
-                ('answers', models.JSONField()),
-                ('played', models.CharField(max_length=100)),
-                ('due_at', models.DateTimeField()),
-                ('misses', models.JSONField(default=list)),
-                ('solved', models.BooleanField(null=True)),
-                ('learnt', models.BooleanField(default=False)),
-                ('result', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='mistakes', to='games.result')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.PositiveIntegerField()),
+                ("answers", models.JSONField()),
+                ("played", models.CharField(max_length=100)),
+                ("due_at", models.DateTimeField()),
+                ("misses", models.JSONField(default=list)),
+                ("solved", models.BooleanField(null=True)),
+                ("learnt", models.BooleanField(default=False)),
+                (
+                    "result",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mistakes",
+                        to="games.result",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('result', 'version'), name='one_mistake_a_move')],
+                "constraints": [models.UniqueConstraint(fields=("result", "version"), name="one_mistake_a_move")],
             },
         ),
     ]

@@ -14,12 +14,14 @@ from clubs.models import Club, Emblem, Role, Sitting
 from clubs.services import line, members, nights, results
 from games import engine, timing
 from games.engine.snapshot import dump_rules
-from games.models import Match
+from games.models import Match, Review
 from games.selectors.tables import with_seats
+from games.services import reviews
 from tournaments.models import Format, Tournament
 from tournaments.selectors.draw import Draw
 from tournaments.services import entries, organising
 from training import collection
+from training.models import Mistake
 from training.selectors import today
 from training.services import solving
 
@@ -61,6 +63,14 @@ def _hold_night(club: Club, players: Sequence[User], chance: random.Random) -> N
     nights.end(night.pk, owner, at_once=True)
     for player in players[1:8]:
         nights.reply(club.nights.current().get().pk, player, is_coming=chance.random() < 0.8)
+
+
+def review_duels(player: User) -> None:
+    """The latest few, since each takes the coach half a second. Their mistakes are due at once."""
+    for result in player.results.filter(rule_set="classic_duel").order_by("-pk")[:4]:
+        Review.objects.create(match_id=result.match_id)
+    reviews.work()
+    Mistake.objects.update(due_at=timezone.now())
 
 
 def _hold_cup(club: Club, name: str, players: Sequence[User], chance: random.Random, *, matches: int) -> None:

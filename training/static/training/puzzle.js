@@ -20,6 +20,8 @@ import { isolate, t, tn } from "../site/i18n.js";
  * @property {number} [answer]
  * @property {string} [theme]
  * @property {string} [reason]
+ * @property {string} [analysis] Its address on the analysis board.
+ * @property {string} [outcome] For a player's own mistake: whether it will come back.
  * @property {string} [marks] For the daily puzzle.
  * @property {number} [streak]
  */
@@ -112,6 +114,7 @@ async function conclude(isOnTheBoard) {
   const head = state.solved ? t("Solved!") : t("The answer:");
   say("best", `${head} ${state.theme}`, state.reason ?? "");
   isResting = true;
+  Object.assign(find("#analyse"), { href: state.analysis, hidden: false });
   if (!isOnTheBoard) {
     await table.rollBack();
     table.chooser.suggest(view.version, state.answer ?? 0);
@@ -120,7 +123,7 @@ async function conclude(isOnTheBoard) {
   find("#actions button").focus();
 }
 
-const lastPrompt = () => ({ text: lateWords() || ratingWords(), actions: waysOn() });
+const lastPrompt = () => ({ text: state.outcome ?? (lateWords() || ratingWords()), actions: waysOn() });
 
 function ratingWords() {
   const change = isolate(signed(state.change));

@@ -3,6 +3,7 @@
 /** @import { Grade } from "./types" */
 import { html } from "../../site/dom.js";
 import { t, tn } from "../../site/i18n.js";
+import { moveWords } from "../table/words.js";
 
 /** @type {Grade[]} */
 export const GRADES = ["inaccuracy", "mistake", "blunder"];
@@ -34,3 +35,9 @@ export const costWords = (lost) =>
 
 /** @param {number} number */
 export const percent = (number) => `${Math.round(number)}%`;
+
+/**
+ * @param {import("../table/types").Play} move
+ * @param {string} marbles As the server names them. Empty for a move that needs none.
+ */
+export const moveWithMarbles = (move, marbles) => [moveWords(move), marbles].filter(Boolean).join(" · ");

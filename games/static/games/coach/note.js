@@ -6,8 +6,8 @@ import { t } from "../../site/i18n.js";
 import { draw, stage } from "../replay/drawing.js";
 import { moments } from "../replay/moments.js";
 import { replay } from "../replay/replay.js";
-import { cardFace, moveWords } from "../table/words.js";
-import { costWords, gradeMark, gradeName } from "./grades.js";
+import { cardFace } from "../table/words.js";
+import { costWords, gradeMark, gradeName, moveWithMarbles } from "./grades.js";
 import { listed, moveOf } from "./report.js";
 
 const [note, remark, toggle] = [find("#note"), find("#remark"), find("#show-better")];
@@ -28,8 +28,9 @@ export function addNote(review) {
     note.hidden = !error;
     if (!error) return;
     toggle.setAttribute("aria-pressed", String(showsBetter));
-    remark.replaceChildren(...(showsBetter ? betterWords(error) : errorWords(error, review.reasons[error.version])));
+    remark.replaceChildren(...(showsBetter ? betterWords(error, review) : errorWords(error, review.reasons[error.version])));
     find("#try-again").setAttribute("href", `${note.dataset.tryAgain}?at=${error.version}`);
+    find("#analyse-error").setAttribute("href", `${find("#analyse").dataset.address}?at=${error.version - 1}`);
     find("#last-error").ariaDisabled = String(!earlier());
     find("#next-error").ariaDisabled = String(!later());
   }
@@ -93,10 +94,13 @@ const errorWords = ({ grade, lost }, reason) => [
   html("p", {}, html("b", { "data-grade": grade }, gradeName(grade)), html("small", {}, reason ?? costWords(lost))),
 ];
 
-/** @param {Slip} error */
-const betterWords = ({ better }) => [
+/**
+ * @param {Slip} error
+ * @param {Review} review
+ */
+const betterWords = ({ better, version }, { marbles }) => [
   cardFace(better.card),
-  html("p", {}, html("b", { "data-grade": "best" }, t("Better was")), html("small", {}, moveWords(better))),
+  html("p", {}, html("b", { "data-grade": "best" }, t("Better was")), html("small", {}, moveWithMarbles(better, marbles[version][1]))),
 ];
 
 /**

@@ -8,8 +8,8 @@ import { moments } from "../replay/moments.js";
 import { replay } from "../replay/replay.js";
 import { closeSheets } from "../table/page.js";
 import { pairOf, speaker } from "../table/stage.js";
-import { cardFace, moveWords, nameOf, teamWords } from "../table/words.js";
-import { GRADES, gradeMark, gradeName, percent } from "./grades.js";
+import { cardFace, nameOf, teamWords } from "../table/words.js";
+import { GRADES, gradeMark, gradeName, moveWithMarbles, percent } from "./grades.js";
 import { OURS } from "./graph.js";
 
 const MOSTLY = 65; // Percent.
@@ -75,7 +75,7 @@ function showErrors(review) {
  * @param {Review} review
  * @param {Pick<Slip, "version" | "seat"> & Partial<Slip>} error Or, with no grade, a best move.
  */
-function line({ reasons }, error) {
+function line({ reasons, marbles }, error) {
   const move = moveOf(error);
   const grade = error.grade ?? "best";
   const why = reasons[error.version] ? html("small", { class: "why" }, reasons[error.version]) : "";
@@ -88,7 +88,7 @@ function line({ reasons }, error) {
   made.append(
     gradeMark(grade),
     cardFace(move.card),
-    html("span", { class: "what" }, head, html("small", {}, moveWords(move)), why),
+    html("span", { class: "what" }, head, html("small", {}, moveWithMarbles(move, marbles[error.version][0])), why),
     error.lost ? html("span", { class: "lost", dir: "ltr" }, `−${Math.floor(error.lost)}`) : "",
   );
   Object.assign(made.dataset, { version: error.version, grade });

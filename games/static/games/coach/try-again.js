@@ -5,11 +5,11 @@
 import { embedded, find, html } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
 import { Table } from "../table/table.js";
-import { cardFace, moveWords } from "../table/words.js";
-import { costWords, gradeMark, gradeName } from "./grades.js";
+import { cardFace } from "../table/words.js";
+import { costWords, gradeMark, gradeName, moveWithMarbles } from "./grades.js";
 
 /** @type {Exercise} */
-const { view, verdicts, grade, reason, reason_is_fault, next } = embedded("exercise");
+const { view, verdicts, marbles, grade, reason, reason_is_fault, next } = embedded("exercise");
 const remark = find("#remark");
 const moveThat = (/** @type {"best" | "played"} */ was) => view.moves.find(({ id }) => verdicts[id]?.[was]);
 const table = new Table({ onMove: (_version, move) => judge(move) });
@@ -27,7 +27,7 @@ function say(tone, mark, head, detail) {
 
 function setTask() {
   const played = moveThat("played");
-  const detail = played ? t("In the match: %(move)s", { move: `${moveWords(played)} (${gradeName(grade)})` }) : "";
+  const detail = played ? t("In the match: %(move)s", { move: `${moveWithMarbles(played, marbles[played.id])} (${gradeName(grade)})` }) : "";
   say("task", played ? cardFace(played.card) : "", t("Find a better move"), detail);
 }
 

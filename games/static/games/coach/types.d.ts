@@ -24,6 +24,8 @@ export interface Review {
   best_moves: { version: number; seat: number }[];
   /** By version, why an error was one, or a best move the best. */
   reasons: Record<string, string>;
+  /** By version, the marbles that the move moved, and then those of the better move. */
+  marbles: Record<string, string[]>;
   /** An older method made it. */
   outdated: boolean;
   players: { choices: number; accuracy: number | null; grades: Record<Grade, number> }[];
@@ -43,6 +45,7 @@ export interface Exercise {
   view: View;
   /** By the move's id. Null for a move that the rules did not offer when the review was made. */
   verdicts: (Verdict | null)[];
+  marbles: string[];
   grade: Grade;
   reason: string;
   /** The reason speaks of the move that was played, and not of the best. */

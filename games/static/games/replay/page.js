@@ -7,7 +7,7 @@ import { isReviewing } from "../coach/opening.js";
 import { replay } from "./replay.js";
 
 const SETTLE_MS = 400; // Safari refuses more than 100 changes of address in 30 seconds.
-const share = find("#share-moment");
+const [share, analyse] = [find("#share-moment"), find("#analyse")];
 let timer = 0;
 
 function followInAddress() {
@@ -16,6 +16,7 @@ function followInAddress() {
   if (isReviewing()) query.set("review", "1");
   share.dataset.share = new URL(`?${query}`, share.dataset.share).href;
   find("#menu .language [name=next]").setAttribute("value", `${location.pathname}?${query}`);
+  analyse.setAttribute("href", `${analyse.dataset.address}?at=${replay.moment.version}`);
   clearTimeout(timer);
   timer = setTimeout(() => history.replaceState(null, "", `?${query}`), SETTLE_MS);
 }

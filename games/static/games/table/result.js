@@ -58,6 +58,7 @@ export class Result {
     document.querySelector("#same-rival")?.toggleAttribute("hidden", hasClimbed);
     find("#picture-opener").hidden = winner === null;
     if (winner !== null) this.#addHighlights();
+    if (winner !== null && seat !== null && !this.#wasOpened) addAccuracy(seat, find("#own-accuracy"));
     if (!this.#wasOpened) openSheet("result");
     this.#wasOpened = true;
   }
@@ -77,6 +78,21 @@ export class Result {
     } catch {
       this.#hasHighlights = false;
     }
+  }
+}
+
+/**
+ * The coach reviews a match when the site has time, which is usually within seconds.
+ * @param {number} seat
+ * @param {HTMLElement} line
+ */
+async function addAccuracy(seat, line) {
+  for (let wait = 2000; wait < 30_000 && line.isConnected; wait *= 1.5) {
+    const answer = await fetchInTime(line.dataset.from ?? "").then((response) => response.json()).catch(() => null);
+    const accuracy = answer?.accuracy?.[seat];
+    if (typeof accuracy === "number") write(line, t("Your accuracy: %(percent)s", { percent: isolate(`${Math.round(accuracy)}%`) }));
+    if (answer?.accuracy) return;
+    await new Promise((resolve) => setTimeout(resolve, wait));
   }
 }
 

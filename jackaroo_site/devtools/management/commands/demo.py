@@ -48,4 +48,5 @@ class Command(BaseCommand):
         seasons.close(quarters.of(fixtures.first_day(now)))
         circle.make_club(players, chance)
         circle.solve_puzzles(players[0])
+        circle.review_duels(players[0])
         self.stdout.write(f"{count} simulated players have played {len(drawn)} matches. Start the site with `serve`.")

@@ -81,8 +81,9 @@ def explain(view: SeatView, better: Move, worse: Move, *, in_praise: bool = Fals
     good, bad = _outcome(view, better), _outcome(view, worse)
 
     def weight(one: _Found) -> float:
-        """What a move does is plainer to see than what it avoids."""
-        return one.weight / 3 if in_praise and one.kind in FAULTS else one.weight
+        """In praise, what a move does is plainer to see than what it avoids, and a kill is plainest."""
+        plainness = 3 if one.kind == "kill" else 1 / 3 if one.kind in FAULTS else 1
+        return one.weight * (plainness if in_praise else 1)
 
     kind, facts = UNEXPLAINED, {}
     for finders in ((_kills, _safe_zone, _short_cuts, _threats, _walls, _hand), (_swaps, _outlook, _small_change)):

@@ -132,7 +132,7 @@ def test_no_page_overflows_and_every_control_can_be_reached(still_site, new_page
             page.locator(f'[data-opens="{sheet}"]').first.dispatch_event("click")
             look(f"{where} {sheet}")
 
-    visit("/", "/rules/", "/accounts/login/", "/accounts/signup/", "/privacy/", "/verify/", "/learn/")
+    visit("/", "/rules/", "/accounts/login/", "/accounts/signup/", "/privacy/", "/verify/", "/learn/", "/analysis/")
     code = signed_in(still_site, page, name, friend)
     visit("/friends/", "/inbox/", "/settings/", "/history/", f"/players/{name}/", f"/players/{friend}/", "/ranked/")
     visit("/leaderboard/", "/standing/", f"/t/{code}/verify/", "/admin/", "/admin/cases/", "/admin/players/")

@@ -70,7 +70,7 @@ def test_every_page_answers_each_outsider_as_listed(db):
                 outcome, text = ask_page(row, values, session)
                 found[role] = outcome + "*" * (row.method == "POST" and world.belongings() != before)
                 transaction.set_rollback(True)
-            has_cards = row.address.startswith(("/learn/", "/puzzles/", "/t/<ended>/"))  # Of its own.
+            has_cards = row.address.startswith(("/learn/", "/puzzles/", "/analysis", "/t/<ended>/"))  # Of its own.
             known = filled(row.address, values) + " ".join(f'"{card}"' for card in world.HAND if has_cards)
             assert [secret for secret in secrets if secret in text and secret not in known] == [], (row, role)
         if found != row.expected:

@@ -23,6 +23,7 @@ from tests.support.people import new_user
 from tests.support.tables import arrange, new_match, win
 from tournaments.models import Entrant, Fixture, Tournament
 from training import collection
+from training.models import Mistake
 
 OUTSIDERS = ("stranger", "guest", "wrong", "blocked", "barred")
 SAID = "Only for this table"
@@ -82,6 +83,9 @@ def build():
         "public": public.code,
         "version": public.version,
         "ended": win(ended).code,
+        "mistake": Mistake.objects.create(
+            result=owner.results.last(), version=2, answers=[], due_at=ended.created_at
+        ).pk,
         "puzzle": next(iter(collection.shipped())),
         "saved": owner.saved_rules.get().pk,
         "note": owner.notifications.latest("pk").pk,

@@ -78,7 +78,7 @@ def test_the_answer_has_reasons_dead_cards_close_calls_and_cautions(client):
     found = answer(client, "classic 8,40/14/-/- 0 6,9,J,K")
     best, *others = found["choices"]
     assert (best["grade"], found["caution"]) == ("best", "")
-    assert all(one["reason"] or one["close"] for one in found["choices"])
+    assert all(one["reason"] for one in found["choices"])
     assert {one["marbles"] for one in others if one["kind"] == "forward"} == {"your front marble", "your rear marble"}
     assert answer(client, "classic 20/22,23/-/- 0 5,A")["dead"] == {"5S": "wall"}
     assert all(one["close"] for one in answer(client, "classic -/-/-/- 0 8,9")["choices"])
@@ -131,7 +131,8 @@ def test_it_is_rationed_and_gives_way_to_tables(client, monkeypatch):
 
 def test_a_link_s_preview_is_its_board_and_gives_no_answer(client):
     page = client.get("/analysis/", {"position": LINE})
-    assert "position=classic" in page.context["address"] and "chance" not in page.context["setup"]
+    assert "position=classic" in page.context["address"]
+    assert "chance" not in page.context["setup"]
     assert client.get(page.context["picture"]).content.startswith(b"\x89PNG")
     assert len(Picture.objects.get().subject) == 3
 

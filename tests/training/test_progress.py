@@ -9,11 +9,10 @@ from accounts import signals
 from accounts.services.deletion import delete_account
 from accounts.services.guests import create_guest, merge
 from games import engine
-from games.models import Match, Review
+from games.models import Review
 from games.services import reviews, turns
 from tests.support.people import new_user
-from tests.support.reviewing import reviewable
-from tests.support.tables import new_match
+from tests.support.tables import new_match, play_out
 from training import progress
 from training.collection import write_choice
 from training.models import Mistake, Progress
@@ -33,7 +32,7 @@ def reviewed_as(user, accuracy, *, winner=0, rules=engine.CLASSIC, **summary):
 def learner(client):
     """A guest whose random play has been reviewed."""
     client.force_login(guest := create_guest())
-    Review.objects.create(match=Match.objects.get(code=reviewable(guest, rules=engine.DUELS["classic"], turns=90)))
+    Review.objects.create(match=play_out(new_match(guest, rules=engine.DUELS["classic"])))
     reviews.work()
     return guest
 

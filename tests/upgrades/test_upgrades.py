@@ -103,7 +103,10 @@ def test_a_released_site_opens_whole_stays_signed_in_and_plays_on(release, form,
     for code in facts["finished"]:
         assert code in salem.http.get("/history/").text
         assert salem.http.get(f"/t/{code}/replay/").is_success
-        assert salem.http.get(f"/t/{code}/review.json").json()["status"] == "done"
+        review, accuracy = (salem.http.get(f"/t/{code}/{name}.json").json() for name in ("review", "accuracy"))
+        assert review["status"] == "done"
+        if review.get("method", 1) > 1:
+            assert accuracy["accuracy"] == [player["accuracy"] for player in review["players"]]
 
     hessa = sign_in(Visitor(site.url), "Hessa")
     assert hessa.http.get("/settings/").is_redirect, "a password alone is not enough"

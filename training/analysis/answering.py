@@ -27,7 +27,6 @@ from training.analysis import positions
 
 BY_ONE = Quota("analyses", 120, timedelta(minutes=1))
 BY_AN_ADDRESS = Quota("analyses-by-address", 360, timedelta(minutes=1))
-CLOSE = 1  # Points, as they would be in an even game.
 PICTURES_KEPT = 2  # Digits of a digest: anybody can make up positions, so they share 256 places.
 
 
@@ -63,23 +62,20 @@ def chances(view: SeatView) -> list[dict[str, Any]]:
 def explained(view: SeatView) -> dict[str, Any]:
     """All that the page shows of an answer."""
     assert view.seat is not None
-    options = thinking.analyse(view, with_remarks=True)
-    is_close = len(options) > 1 and options[1]["weighed"] < CLOSE
     choices = []
-    for place, option in enumerate(options):
+    for option in thinking.analyse(view, with_remarks=True):
         move, remark = view.moves[option["id"]], option["remark"]
         facts, after = describe(view.board, move, paths=True), positions.following(view, move)
-        words = coach_wording.beside_an_error if place else coach_wording.sentence
-        close = is_close and option["weighed"] < CLOSE
+        words = coach_wording.sentence if option["grade"] == "best" else coach_wording.beside_an_error
         choices.append(
             facts
             | wire.board_fields(view.rules, engine.board_after(view.board, move))
             | {
                 "chance": round(100 * option["chance"], 1),
-                "grade": option["grade"] or ("best" if close or not place else "good"),
-                "close": close,
+                "grade": option["grade"],
+                "close": option["close"],
                 "marbles": coach_wording.marbles_moved(view.rules, view.board, view.seat, facts),
-                "reason": words(remark["kind"], remark["facts"]) if remark and not (close and place) else "",
+                "reason": words(remark["kind"], remark["facts"]) if remark else "",
                 "next": after and _step(after),
             }
         )

@@ -19,6 +19,8 @@ MOST_WEIGHT = 5
 HALVING = 2.5
 # The coach can afford to look harder than the bot does.
 SAMPLES = 24
+# Choices within this weighed loss of the best cannot be told from it.
+CLOSE = 1
 
 
 class Option(TypedDict):
@@ -94,18 +96,26 @@ def judge(rules: RuleSet, turn: Turn, least: float = GRADES["inaccuracy"]) -> De
 
 
 def analyse(view: SeatView, *, with_remarks: bool) -> list[dict[str, Any]]:
-    """Each distinct choice, best first. The best is praised against the next, and every other is set against it."""
+    """Each distinct choice, best first. The best and any `close` to it are praised, and the rest are set against it."""
     choices = distinct(view, range(len(view.moves)))
     chances = appraise(view, list(choices), samples=SAMPLES)
-    (favourite, *others), best = (view.moves[choices[choice]] for choice in chances), max(chances.values())
+    best = max(chances.values())
+    losses = {choices[choice]: weighed(best, chance) for choice, chance in chances.items()}
+    favourite = view.moves[next(iter(losses))]
+    worse = [view.moves[move_id] for move_id, loss in losses.items() if loss >= CLOSE]
     options = []
-    for choice, chance in chances.items():
-        move, loss, remark = view.moves[choices[choice]], weighed(best, chance), None
-        if with_remarks and others:
-            is_best = move is favourite
-            remark = explain(view, favourite, others[0] if is_best else move, in_praise=is_best)._asdict()
+    for (move_id, loss), chance in zip(losses.items(), chances.values(), strict=True):
+        move, remark = view.moves[move_id], None
+        if with_remarks and worse:
+            remark = explain(view, move, worse[0], in_praise=True) if loss < CLOSE else explain(view, favourite, move)
         options.append(
-            {"id": choices[choice], "chance": chance, "weighed": loss, "grade": grade_of(loss), "remark": remark}
+            {
+                "id": move_id,
+                "chance": chance,
+                "grade": grade_of(loss) or ("best" if loss < CLOSE else "good"),
+                "close": loss < CLOSE and len(losses) - len(worse) > 1,
+                "remark": remark and remark._asdict(),
+            }
         )
     return options
 

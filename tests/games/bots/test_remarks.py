@@ -265,7 +265,7 @@ def test_every_puzzle_s_reason_is_of_its_answer_and_gives_its_theme():
         assert explain(view, answer, other, in_praise=True).theme == one.theme, one
         good, bad = Seen(view, answer), Seen(view, other)
         if good.out(good.theirs) < bad.out(bad.theirs):
-            assert kind in {"kill", "win", "enter"}, one
+            assert kind in {"kill", "win"}, one
 
 
 def errors_of(rules, facts, review):

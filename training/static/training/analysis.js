@@ -88,7 +88,11 @@ function advice() {
     return [close ? t("The first moves are too close to tell apart.") : "", step.answer.caution].join(" ").trim();
   }
   if (owed() > hand().length) {
-    return tn("Pick this seat’s %(count)s card, or have it dealt.", "Pick this seat’s %(count)s cards, or have them dealt.", owed());
+    return tn(
+      "Pick this seat’s %(count)s card, or have it dealt.",
+      "Pick this seat’s %(count)s cards, or have them dealt.",
+      owed(),
+    );
   }
   return t("Drag the marbles, or tap one and then a hole. Tap cards to fill the hand.");
 }
@@ -135,7 +139,11 @@ function showAnswer() {
   const { answer, chosen } = step;
   const [best] = answer?.choices ?? [];
   const drawn = answer && chosen && mode === "answered" ? [...new Set([chosen, best])] : [];
-  board.markArrows(...drawn.map((one) => /** @type {[Play, string]} */ ([one, one === best ? "best" : one.grade.replace("best", "good")])));
+  board.markArrows(
+    ...drawn.map(
+      (one) => /** @type {[Play, string]} */ ([one, one === best ? "best" : one.grade.replace("best", "good")]),
+    ),
+  );
   find("#options").replaceChildren(...(answer?.choices ?? []).map(row));
   const dead = Object.entries(answer?.dead ?? {});
   find("#dead").replaceChildren(...dead.map(([card, reason]) => html("li", {}, cardFace(card), reasonWords(reason))));
@@ -154,7 +162,12 @@ function row(choice) {
   pick.append(
     cardFace(choice.card),
     html("span", { class: "what" }, moveWords(choice), html("small", {}, choice.marbles)),
-    html("span", { class: "chance" }, html("b", { dir: "ltr" }, `${Math.round(choice.chance)}%`), html("small", {}, verdict)),
+    html(
+      "span",
+      { class: "chance" },
+      html("b", { dir: "ltr" }, `${Math.round(choice.chance)}%`),
+      html("small", {}, verdict),
+    ),
   );
   const onwards = button(t("Play on"), "button", () => playOn(choice));
   const why = isChosen ? html("div", { class: "why" }, html("p", {}, choice.reason), onwards) : "";
@@ -230,7 +243,8 @@ document.querySelector("#struck")?.addEventListener("change", () => {
 // The board and the deck depend on the rules, so the page is drawn again for them.
 const game = find("#game");
 const switches = () => /** @type {HTMLInputElement[]} */ ([...game.querySelectorAll("[data-usual]")]);
-const isUsual = (/** @type {HTMLElement} */ { dataset }) => Boolean(dataset.usual?.includes(input("#game [name=rules]:checked").value));
+const isUsual = (/** @type {HTMLElement} */ { dataset }) =>
+  Boolean(dataset.usual?.includes(input("#game [name=rules]:checked").value));
 find("fieldset", game).addEventListener("change", () => {
   for (const each of switches()) each.checked = isUsual(each);
 });

@@ -28,7 +28,9 @@ export function addNote(review) {
     note.hidden = !error;
     if (!error) return;
     toggle.setAttribute("aria-pressed", String(showsBetter));
-    remark.replaceChildren(...(showsBetter ? betterWords(error, review) : errorWords(error, review.reasons[error.version])));
+    remark.replaceChildren(
+      ...(showsBetter ? betterWords(error, review) : errorWords(error, review.reasons[error.version])),
+    );
     find("#try-again").setAttribute("href", `${note.dataset.tryAgain}?at=${error.version}`);
     find("#analyse-error").setAttribute("href", `${find("#analyse").dataset.address}?at=${error.version - 1}`);
     find("#last-error").ariaDisabled = String(!earlier());
@@ -100,7 +102,12 @@ const errorWords = ({ grade, lost }, reason) => [
  */
 const betterWords = ({ better, version }, { marbles }) => [
   cardFace(better.card),
-  html("p", {}, html("b", { "data-grade": "best" }, t("Better was")), html("small", {}, moveWithMarbles(better, marbles[version][1]))),
+  html(
+    "p",
+    {},
+    html("b", { "data-grade": "best" }, t("Better was")),
+    html("small", {}, moveWithMarbles(better, marbles[version][1])),
+  ),
 ];
 
 /**

@@ -27,7 +27,9 @@ function say(tone, mark, head, detail) {
 
 function setTask() {
   const played = moveThat("played");
-  const detail = played ? t("In the match: %(move)s", { move: `${moveWithMarbles(played, marbles[played.id])} (${gradeName(grade)})` }) : "";
+  const detail = played
+    ? t("In the match: %(move)s", { move: `${moveWithMarbles(played, marbles[played.id])} (${gradeName(grade)})` })
+    : "";
   say("task", played ? cardFace(played.card) : "", t("Find a better move"), detail);
 }
 

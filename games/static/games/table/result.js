@@ -88,9 +88,12 @@ export class Result {
  */
 async function addAccuracy(seat, line) {
   for (let wait = 2000; wait < 30_000 && line.isConnected; wait *= 1.5) {
-    const answer = await fetchInTime(line.dataset.from ?? "").then((response) => response.json()).catch(() => null);
+    const answer = await fetchInTime(line.dataset.from ?? "")
+      .then((response) => response.json())
+      .catch(() => null);
     const accuracy = answer?.accuracy?.[seat];
-    if (typeof accuracy === "number") write(line, t("Your accuracy: %(percent)s", { percent: isolate(`${Math.round(accuracy)}%`) }));
+    if (typeof accuracy === "number")
+      write(line, t("Your accuracy: %(percent)s", { percent: isolate(`${Math.round(accuracy)}%`) }));
     if (answer?.accuracy) return;
     await new Promise((resolve) => setTimeout(resolve, wait));
   }

@@ -1,0 +1,55 @@
+"""Last night's argument, settled on a phone."""
+
+import re
+
+from playwright.sync_api import expect
+
+from games.layout import layout
+from tests.support.browser import accessibility_violations
+
+PLAN = layout(2)
+
+
+def spot(page, point):
+    box = page.locator("#board").bounding_box()
+    return box["x"] + box["width"] * (0.5 + point.x / 920), box["y"] + box["height"] * (0.5 + point.y / 920)
+
+
+def test_a_position_is_set_up_shared_answered_followed_and_played_out(site, new_page):
+    page = new_page(site)
+    page.goto("/analysis/")
+    for colour, slot, cell in [(0, 0, 20), (0, 1, 73), (1, 0, 25)]:
+        page.touchscreen.tap(*spot(page, PLAN.sides[colour].home[slot]))
+        page.touchscreen.tap(*spot(page, PLAN.track[cell]))
+    for rank in ("2", "5", "K", "K"):
+        page.locator("#deck").get_by_role("button", name=rank, exact=True).click()
+    page.locator('#held [data-card="KH"]').click()
+    expect(page).to_have_url(re.compile(r"position=classic\+20,73/25/-/-\+0\+2S,5S,KS$"))
+    assert accessibility_violations(page) == []
+
+    friend = new_page(site, language="ar")
+    friend.goto(page.locator("#share").get_attribute("data-share"))
+    expect(friend.locator("#held .card")).to_have_count(3)
+    expect(friend.locator("#options li, .arrow")).to_have_count(0)
+    friend.locator("#ask").click()
+    expect(friend.locator("#options li")).to_have_count(5)
+    expect(friend.locator(".arrow")).to_have_count(1)
+    friend.locator("#options li > button").last.click()
+    expect(friend.locator(".arrow")).to_have_count(2)
+    assert accessibility_violations(friend) == []
+
+    friend.locator(".why button").click()
+    expect(friend.locator('#seats [value="1"]')).to_be_checked()
+    friend.locator("#deal").click()
+    friend.locator("#ask").click()
+    expect(friend.locator("#held .card")).to_have_count(3)
+    expect(friend.locator("#options .chosen")).to_be_visible()
+    friend.locator("#step-back").click()
+    expect(friend.locator("#options li")).to_have_count(5)
+
+    friend.locator("#play-out").click()
+    friend.locator('#hand [data-card="KS"]').click()
+    friend.locator(".offer.target").click()
+    expect(friend.locator("#table[data-my-turn] #hand .card")).to_have_count(2)
+    friend.reload()
+    expect(friend.locator("#table[data-my-turn] #hand .card")).to_have_count(2)

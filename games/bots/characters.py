@@ -79,7 +79,7 @@ CHARACTERS: Mapping[str, Character] = {
     "falcon": Character(1450, "search"),
 }
 MEDIUM_RATING = 1300
-# The accuracy that the coach gives each, in a Classic duel and in Classic for four. From `bench coach`.
+# The accuracy that the coach gives each, in a Classic duel and in Classic for four. From `bench accuracy`.
 ACCURACIES = {
     2: dict(zip(CHARACTERS, (9, 16, 29, 39, 53, 74, 90, 100), strict=True)),
     4: dict(zip(CHARACTERS, (10, 11, 25, 27, 52, 61, 90, 99), strict=True)),

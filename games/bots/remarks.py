@@ -6,6 +6,7 @@ steps as `worth` counts them, and the weightiest is given. `games.coach_wording`
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -29,7 +30,7 @@ from games.engine import (
 from games.engine.board import HOME, SAFE_CELLS, TRACK, TRACK_LENGTH, at_home, cells
 from games.engine.cards import Hand, without
 from games.engine.notation import write_cell
-from games.engine.obstacles import walls
+from games.engine.obstacles import team_on_track, walls
 from games.engine.routes import Route
 
 NEAR = 12  # The longest ordinary move.
@@ -185,8 +186,8 @@ class _Outcome:
 
     @cached_property
     def any_moves(self) -> list[Move]:
-        """What the colour's marbles could do next, with one card of each face."""
-        return card_moves(self.rules, self.board, self.seat, self.rules.one_of_each_face.values())
+        """What the colour's marbles could do next, with one card of each face, and no split."""
+        return card_moves(_unsplit(self.rules), self.board, self.seat, self.rules.one_of_each_face.values())
 
     @cached_property
     def runner(self) -> Cell | None:
@@ -195,7 +196,7 @@ class _Outcome:
         def gets_in(board: Board, cell: Cell, hand: Hand) -> bool:
             return any(
                 route.end in SAFE_CELLS or gets_in(board_after(board, move), route.end, without(hand, move.card))
-                for move in card_moves(self.rules, board, self.seat, hand)
+                for move in card_moves(_unsplit(self.rules), board, self.seat, hand)
                 if move.kind in {Kind.FORWARD, Kind.BACK} and (route := move.routes[0]).start == cell
             )
 
@@ -206,10 +207,13 @@ class _Outcome:
         """Kills that a rival could make with a card that is neither seen nor shown to be missing from its hand."""
         view, rules = self.view, self.rules
         found: dict[object, _Threat] = {}
+        ours = team_on_track(self.board, self.seat)
         unseen = Counter(rules.faces[card] for card in rules.deck if card not in view.hand and card not in view.fire)
         for rival in (seat for seat in rules.seats if not self.is_ours(seat) and view.hand_sizes[seat]):
             possible = {face: count for face, count in unseen.items() if face not in view.lacks[rival]}
             for move in card_moves(rules, self.board, rival, [rules.one_of_each_face[face] for face in possible]):
+                if not any((route.passing | route.landing) & ours for route in move.routes):
+                    continue
                 share = possible[rules.faces[move.card]] / sum(possible.values())
                 for victim in self.victims(self.board, move, ours=True):
                     colour, chance = rules.colour_played(self.board, rival), 1 - (1 - share) ** view.hand_sizes[rival]
@@ -227,6 +231,11 @@ class _Outcome:
 
 
 _outcome = lru_cache(maxsize=4)(_Outcome)  # An analysis compares the best move with each of the others.
+
+
+@lru_cache(maxsize=256)
+def _unsplit(rules: RuleSet) -> RuleSet:
+    return replace(rules, seven_splits=False, seven_splits_any=False)
 
 
 def _zone(marbles: int) -> tuple[int, int, int]:
@@ -391,7 +400,7 @@ def _outlook(good: _Outcome, bad: _Outcome) -> Iterator[_Found]:
     """What cards that are yet to come could do."""
 
     def having(one: _Outcome, test: Callable[[Move], object]) -> dict[Card, Move]:
-        return {move.card: move for move in one.any_moves if move.kind is not Kind.SPLIT and test(move)}
+        return {move.card: move for move in one.any_moves if test(move)}
 
     if good.runner is not None and bad.runner is None and bad.zone[0] <= good.zone[0]:
         yield _Found(14, "runs_in", {"marble": good.origin(good.colour, good.runner)})

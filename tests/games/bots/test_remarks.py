@@ -15,7 +15,7 @@ from games.bots.remarks import explain
 from games.engine import CLASSIC, COMPLEX, GAMES, JOKER, Kind, board_after, card_moves, seat_view, trace
 from games.engine.board import cells
 from games.engine.notation import write_board
-from jackaroo_site.devtools.benchmarks.coach import reviewed
+from jackaroo_site.devtools.benchmarks.accuracy import reviewed
 from tests.support.positions import random_game, state_of
 from training import collection
 
@@ -279,7 +279,7 @@ def errors_of(rules, facts, review):
 
 
 def test_nine_errors_in_ten_get_a_reason_from_the_board():
-    """A sample: `bench coach` has the figure."""
+    """A sample: `bench accuracy` has the figure."""
     rules = GAMES["classic_duel"]
     kinds = [check(*error) for _, *game in reviewed(rules, 8, seed=1) for error in errors_of(rules, *game)]
     assert len(kinds) > 30

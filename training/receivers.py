@@ -39,13 +39,14 @@ def export(user: User, **kwargs: Any) -> dict[str, Any]:
     fields = ("beaten", "solo_rating", "solo_games", "puzzle_rating", "puzzles", "shows_accuracy")
     attempts = user.attempts.order_by("pk").values("puzzle", "day", "misses", "solved", "change", "begun_at")
     own = Mistake.objects.filter(result__user=user).order_by("pk")
-    reviewed = user.results.filter(match__review__summary__isnull=False).order_by("pk")
+    results = user.results.order_by("pk")
     return {
         "training": Progress.objects.filter(user=user).values(*fields).first(),
         "puzzle_attempts": list(attempts),
         "accuracy": [
             {"table": code, **summary[seat]}
-            for code, seat, summary in reviewed.values_list("match__code", "seat", "match__review__summary")
+            for code, seat, summary in results.values_list("match__code", "seat", "match__review__summary")
+            if summary
         ],
         "mistakes": list(own.values("version", "played", "due_at", "learnt", table=F("result__match__code"))),
     }

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts.access import registered_required
+from accounts.access import UserRequest, registered_required
 from accounts.addresses import address_hash
 from accounts.rate_limits import Quota
 from accounts.refusals import TooFast, checked, is_by_script
@@ -75,7 +75,7 @@ def play_solo(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 @registered_required
-def show_accuracy(request: HttpRequest) -> HttpResponse:
+def show_accuracy(request: UserRequest) -> HttpResponse:
     shows = "shown" in request.POST
     Progress.objects.update_or_create(user_id=request.user.pk, defaults={"shows_accuracy": shows})
     messages.success(

@@ -86,7 +86,7 @@ def explain(view: SeatView, better: Move, worse: Move, *, in_praise: bool = Fals
         plainness = 3 if one.kind == "kill" else 1 / 3 if one.kind in FAULTS else 1
         return one.weight * (plainness if in_praise else 1)
 
-    kind, facts = UNEXPLAINED, {}
+    kind, facts = UNEXPLAINED, dict[str, Any]()
     for finders in ((_kills, _safe_zone, _short_cuts, _threats, _walls, _hand), (_swaps, _outlook, _small_change)):
         found = (one for finder in finders for one in finder(good, bad))
         if sayable := [one for one in found if not in_praise or one.facts.get("clean", one.kind not in FAULTS)]:
@@ -105,13 +105,13 @@ def explain(view: SeatView, better: Move, worse: Move, *, in_praise: bool = Fals
     return Remark(kind, theme, facts)
 
 
-def name_of(rules: RuleSet, board: Board, marble: Marble) -> tuple[Seat, str]:
+def name_of(rules: RuleSet, board: Board, marble: Marble) -> list[Any]:
     """Its colour and its place: "new" from home, "S1" to "S4", or on the track its order from the gate."""
     colour, cell = marble
     if cell == HOME or cell in SAFE_CELLS:
-        return colour, "new" if cell == HOME else write_cell(cell)
+        return [colour, "new" if cell == HOME else write_cell(cell)]
     running = sorted(cells(board[colour] & TRACK), key=lambda at: (rules.gates[colour] - at) % TRACK_LENGTH)
-    return colour, _PLACES[len(running)][running.index(cell)]
+    return [colour, _PLACES[len(running)][running.index(cell)]]
 
 
 class _Outcome:
@@ -126,7 +126,7 @@ class _Outcome:
     def is_ours(self, colour: Seat) -> bool:
         return team_of(colour) == team_of(self.seat)
 
-    def name(self, marble: Marble) -> tuple[Seat, str]:
+    def name(self, marble: Marble) -> list[Any]:
         return name_of(self.rules, self.view.board, marble)
 
     def origin(self, colour: Seat, cell: Cell) -> Marble:
@@ -148,6 +148,12 @@ class _Outcome:
 
     def victims(self, board: Board, move: Move, *, ours: bool) -> list[Marble]:
         """As they stood on `board`: the second part of a split can kill the marble that made the first."""
+        side, met = team_on_track(board, self.seat if ours else (self.seat + 1) % 4), 0
+        for route in move.routes:
+            met |= side & (route.passing | route.landing)
+            side |= route.landing if self.is_ours(route.colour) == ours else 0
+        if not met:  # As with most moves, and following one is slow.
+            return []
         starts = {Marble(route.colour, route.end): Marble(route.colour, route.start) for route in move.routes}
         killed = (one for leg in trace(board, move) for one in leg.kills if self.is_ours(one.colour) == ours)
         return [one if board[one.colour] >> one.cell & 1 else starts[one] for one in killed]
@@ -207,15 +213,12 @@ class _Outcome:
         """Kills that a rival could make with a card that is neither seen nor shown to be missing from its hand."""
         view, rules = self.view, self.rules
         found: dict[object, _Threat] = {}
-        ours = team_on_track(self.board, self.seat)
         unseen = Counter(rules.faces[card] for card in rules.deck if card not in view.hand and card not in view.fire)
         for rival in (seat for seat in rules.seats if not self.is_ours(seat) and view.hand_sizes[seat]):
             possible = {face: count for face, count in unseen.items() if face not in view.lacks[rival]}
             for move in card_moves(rules, self.board, rival, [rules.one_of_each_face[face] for face in possible]):
-                if not any((route.passing | route.landing) & ours for route in move.routes):
-                    continue
-                share = possible[rules.faces[move.card]] / sum(possible.values())
                 for victim in self.victims(self.board, move, ours=True):
+                    share = possible[rules.faces[move.card]] / sum(possible.values())
                     colour, chance = rules.colour_played(self.board, rival), 1 - (1 - share) ** view.hand_sizes[rival]
                     found.setdefault((victim, rival, move.card), _Threat(victim, colour, move, chance))
         return list(found.values())
@@ -354,6 +357,7 @@ def _hand(good: _Outcome, bad: _Outcome) -> Iterator[_Found]:
             yield _Found(weight, kind, has[kind] | {"clean": True})
 
 
+@lru_cache(maxsize=4)
 def _prospects(one: _Outcome) -> dict[str, dict[str, Any]]:
     """Each chance or danger of the seat's next turn, with the card that brings it and the marble that it is about."""
 
@@ -399,24 +403,21 @@ def _swaps(good: _Outcome, bad: _Outcome) -> Iterator[_Found]:
 def _outlook(good: _Outcome, bad: _Outcome) -> Iterator[_Found]:
     """What cards that are yet to come could do."""
 
-    def having(one: _Outcome, test: Callable[[Move], object]) -> dict[Card, Move]:
-        return {move.card: move for move in one.any_moves if test(move)}
+    def having(test: Callable[[_Outcome, Move], object]) -> list[dict[Card, Move]]:
+        return [{move.card: move for move in one.any_moves if test(one, move)} for one in (good, bad)]
 
     if good.runner is not None and bad.runner is None and bad.zone[0] <= good.zone[0]:
         yield _Found(14, "runs_in", {"marble": good.origin(good.colour, good.runner)})
-    ours, other = (having(one, lambda move, one=one: one.entrant(move) is not None) for one in (good, bad))
+    ours, other = having(lambda one, move: one.entrant(move) is not None)
     if len(ours) > len(other) and bad.zone[0] <= good.zone[0]:
         start = Counter(move.routes[0].start for move in ours.values()).most_common(1)[0][0]
         steps = good.to_gate(good.colour, start)
         yield _Found(10, "approach", {"marble": good.origin(good.colour, start), "steps": steps})
-    ours, other = (having(one, one.is_short_cut) for one in (good, bad))
+    ours, other = having(_Outcome.is_short_cut)
     for route in (move.routes[0] for move in ours.values() if not other and not bad.is_short_cut(bad.move)):
         if (marble := Marble(route.colour, route.start)) == good.origin(*marble):
             yield _Found(8, "leaves_short_way", {"marble": marble, "clean": True})
-    ours, other = (
-        having(one, lambda move, one=one: move.kind is Kind.FORWARD and one.victims(one.board, move, ours=False))
-        for one in (good, bad)
-    )
+    ours, other = having(lambda one, move: move.kind is Kind.FORWARD and one.victims(one.board, move, ours=False))
     if len(ours) > len(other):
         move = max(ours.values(), key=lambda move: good.worth(good.victims(good.board, move, ours=False)[0]))
         route, [rival] = move.routes[0], good.victims(good.board, move, ours=False)

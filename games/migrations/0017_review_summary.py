@@ -1,10 +1,11 @@
 import json
 import zlib
+from typing import Any
 
 from django.db import migrations, models
 
 
-def summarise(apps, schema_editor):
+def summarise(apps: Any, schema_editor: Any) -> None:
     """The first method's accuracy was on another scale, so its reviews get no summary."""
     reviews = apps.get_model("games", "Review").objects
     for pk in list(reviews.filter(status="done").values_list("pk", flat=True)):
@@ -13,7 +14,7 @@ def summarise(apps, schema_editor):
             continue
         seats = []
         for seat, player in enumerate(findings["players"]):
-            costs = {}
+            costs: dict[str, float] = {}
             for error in findings["errors"]:
                 if error["seat"] == seat and (theme := (error.get("remark") or {}).get("theme")):
                     costs[theme] = round(costs.get(theme, 0) + error["weighed"], 1)

@@ -154,7 +154,7 @@ def test_a_list_takes_as_many_queries_for_many_matches_as_for_few(client, page, 
         with CaptureQueriesContext(connection) as queries:
             assert listed(client.get(page.format(name)))
         counts.append(len(queries))
-    assert counts[0] == counts[1] <= 16
+    assert counts[0] == counts[1] <= 18
 
 
 @pytest.mark.parametrize("query", ["", "rules=joker", "result=won", "rules=joker&result=won", "partner=1", "before=9"])

@@ -58,7 +58,7 @@ def board(request: HttpRequest) -> HttpResponse:
         context["picture"] = reverse(
             "analysis_picture", query={"position": positions.write(view)["position"], "lang": get_language()}
         )
-        context["address"] = positions.address(view, lang=get_language())
+        context["address"] = positions.address(view, lang=str(get_language()))
     return render(request, "training/analysis.html", context)
 
 

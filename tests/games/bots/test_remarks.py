@@ -107,7 +107,7 @@ def is_true(kind, facts, good, bad):
         "kill": lambda: (
             colour in good.theirs
             and good.out([colour]) < good.out([colour], before)
-            and steps in good.to_gate(colour, before) - good.to_gate(colour)
+            and steps == (good.rules.gates[colour] - good.named(*facts["rival"])) % 76
         ),
         "own_kill": lambda: (
             bad.out([victim := facts["marble"][0]]) < bad.out([victim], before) + (bad.move.kind is Kind.FIELD)

@@ -88,7 +88,7 @@ export class Result {
  */
 async function addAccuracy(seat, line) {
   for (let wait = 2000; wait < 30_000 && line.isConnected; wait *= 1.5) {
-    const answer = await fetchInTime(line.dataset.from ?? "")
+    const answer = await fetchInTime(line.dataset.address ?? "")
       .then((response) => response.json())
       .catch(() => null);
     const accuracy = answer?.accuracy?.[seat];

@@ -33,10 +33,10 @@ State = Place.State
 
 @transaction.atomic
 def join(night_id: int, user: User, partner_id: int | None = None) -> None:
-    """Alone, or with a partner, who is put in the line too. For somebody already in it, this changes their partner."""
+    """A partner is put in the line too. Nobody gains a place by being one."""
     night, _member = _lock(night_id, user)
     place = _enter(night, user.pk)
-    if place.partner and place.partner.user_id != partner_id:
+    if place.partner and partner_id not in {None, place.partner.user_id}:
         _part(place)
     if partner_id and not place.partner_id:
         is_taken = night.places.filter(user=partner_id).exclude(partner=None).exists()
@@ -46,6 +46,14 @@ def join(night_id: int, user: User, partner_id: int | None = None) -> None:
         other.partner, place.partner, place.ticket = place, other, max(place.ticket, other.ticket)
         other.save()
         place.save()
+    move_on(night)
+
+
+@transaction.atomic
+def play_alone(night_id: int, user: User) -> None:
+    night, _member = _lock(night_id, user)
+    if place := night.places.filter(user=user).first():
+        _part(place)
     move_on(night)
 
 

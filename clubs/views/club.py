@@ -20,7 +20,7 @@ from accounts.refusals import BadMessage, NotAllowed, checked, is_by_htmx, shown
 from accounts.services.guests import newcomer
 from clubs import selectors
 from clubs.forms import ClubForm, RoleForm
-from clubs.models import Club, Game, Membership, Role
+from clubs.models import Club, Game, Membership, Role, Sitting
 from clubs.services import members, play, results
 from games import codes
 from games.house_rules import house_differences
@@ -97,7 +97,9 @@ def home(request: HttpRequest, member: Membership) -> HttpResponse:
         "member": member,
         "here": selectors.here_now(everyone, live, member.user_id),
         "open_tables": [match for match in live if match.is_waiting],
-        "playing": [match for match in live if not match.is_waiting and match.allow_spectators],
+        "playing": [
+            match for match in live if not match.is_waiting and match.allow_spectators and match.policy.has_room
+        ],
         "asking": member.manages and club.memberships.filter(role=Role.ASKING).count(),
         "disputes": member.manages and club.games.filter(status=Game.Status.DISPUTED).count(),
         # A guest has no inbox.
@@ -121,7 +123,8 @@ def home(request: HttpRequest, member: Membership) -> HttpResponse:
 
 def _tonight(member: Membership) -> dict[str, Any]:
     nights = member.club.nights
-    context: dict[str, Any] = {"last_night": nights.filter(ended_at__gt=timezone.now() - LAST_NIGHT_SHOWN).last()}
+    lately = nights.filter(ended_at__gt=timezone.now() - LAST_NIGHT_SHOWN, sittings__state=Sitting.State.ENDED)
+    context: dict[str, Any] = {"last_night": lately.last()}
     if not (night := nights.current().first()):
         return context
     calls = selectors.calls(member.club_id) if night.is_on else {}

@@ -41,10 +41,14 @@ ON_SCREEN = 12  # Rows of the tally, and of the line.
 def current(request: HttpRequest, member: Membership) -> HttpResponse:
     """The link for the group chat, which is good for every week. With `onward`, a player's table comes first."""
     club = member.club
-    if "onward" in request.GET and (code := selectors.calls(club.pk).get(member.user_id, {}).get("table")):
-        return redirect("table", code)
-    found = club.nights.exclude(opened_at=None) if "onward" in request.GET else club.nights.all()
-    return redirect(found.order_by("pk").last() or club)
+    if "onward" in request.GET and (night := club.nights.exclude(opened_at=None).last()):
+        return _onward(member, night)
+    return redirect(club.nights.last() or club)
+
+
+def _onward(member: Membership, night: Night) -> HttpResponse:
+    code = selectors.calls(member.club_id).get(member.user_id, {}).get("table")
+    return redirect("table", code) if code else redirect(night)
 
 
 @page_with_a_form
@@ -101,8 +105,9 @@ def _act(request: HttpRequest, member: Membership, night: Night) -> HttpResponse
             nights.reply(pk, user, is_coming=answer == "coming")
         case "join":
             line.join(pk, user, chosen() if request.POST.get("id") else None)
-            code = selectors.calls(member.club_id).get(user.pk, {}).get("table")
-            return redirect("table", code) if code else redirect(night)
+            return _onward(member, night)
+        case "alone":
+            line.play_alone(pk, user)
         case "leave":
             line.leave(pk, user)
         case "add":
@@ -111,6 +116,7 @@ def _act(request: HttpRequest, member: Membership, night: Night) -> HttpResponse
             line.mark_absent(pk, user, chosen())
         case "won 0" | "won 1" as result:
             line.say_who_won(pk, user, chosen(), int(result[-1]))
+            return _onward(member, night)
         case "open":
             nights.open_now(pk, user)
         case "call_off":

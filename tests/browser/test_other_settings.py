@@ -5,7 +5,12 @@ from django.conf import settings
 from django.test import Client
 from playwright.sync_api import expect
 
+from accounts.models import User
+from clubs.services import line, nights
+from games import engine
+from games.engine.snapshot import dump_rules
 from moderation.services import roles
+from tests.support.cups import new_club
 from tests.support.people import new_user
 from tests.support.playing import open_table, settled_board, tap_card, tap_spot, wait_for_room, win
 from tests.support.ranked import befriend
@@ -97,6 +102,18 @@ def signed_in(site, page, *names):
     return code
 
 
+def club_pages(*names):
+    owner, friend = (User.objects.get(username=name) for name in names)
+    club = new_club(owner, friend, rule_fields=dump_rules(engine.GAMES["classic_duel"]))
+    night = nights.plan(club.pk, owner, zone="UTC", boards=1)
+    for user in (owner, friend):
+        line.join(night.pk, user)
+    line.say_who_won(night.pk, owner, night.sittings.get().pk, 0)
+    night.places.update(state="left")  # Or the call to the board would be on every later page.
+    tails = ("", "games/", f"games/{club.games.get().pk}/", "night/", "night/plan/")
+    return [club.get_absolute_url() + tail for tail in tails]
+
+
 def open_room(page):
     page.goto("/")
     page.locator('[formaction="/play/friends/"]').click()
@@ -136,6 +153,7 @@ def test_no_page_overflows_and_every_control_can_be_reached(still_site, new_page
     code = signed_in(still_site, page, name, friend)
     visit("/friends/", "/inbox/", "/settings/", "/history/", f"/players/{name}/", f"/players/{friend}/", "/ranked/")
     visit("/leaderboard/", "/standing/", f"/t/{code}/verify/", "/admin/", "/admin/cases/", "/admin/players/")
+    visit(*still_site.run(club_pages, name, friend))
     page.goto(f"/t/{code}/replay/")
     expect(page.locator("#open-hands li")).to_have_count(4)
     look_in_sheets("replay", "side", "review")

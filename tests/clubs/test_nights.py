@@ -158,7 +158,7 @@ def test_when_everybody_rotates_a_pair_stays_together_and_a_block_is_kept_apart(
     Block.objects.create(blocker=people[2], blocked=people[3])
     night = plan(club, winners_stay=False, boards=1, most_tables=0)
     line.join(night.pk, people[0], people[1].pk)
-    for user in people[2:6]:
+    for user in people[1:6]:  # The partner's own tap, on a page that had not heard, parts nobody.
         line.join(night.pk, user)
     with pytest.raises(Refusal):
         line.join(night.pk, people[6], people[1].pk)
@@ -170,6 +170,8 @@ def test_when_everybody_rotates_a_pair_stays_together_and_a_block_is_kept_apart(
         win(sittings(night)[0])
     games = [wins + losses for _name, wins, losses in tally(club)]
     assert (len(games), max(games) - min(games) <= 2, played["Noura", "Salem"] >= 5) == (6, True, True)
+    line.play_alone(night.pk, people[1])
+    assert not night.places.exclude(partner=None).exists()
 
 
 def test_one_who_does_not_come_is_left_out_and_the_others_keep_their_places(client, club, people, clock):

@@ -77,6 +77,16 @@ def test_a_wooden_cup_has_no_clock_and_a_dispute_holds_up_only_what_rests_on_it(
     assert draw_of(cup).tournament.champion.entrants.get().user == loser
 
 
+def test_a_dispute_gives_no_point_and_ends_with_a_tournament_that_is_called_off(people):
+    club = new_club(*people)
+    cup = new_cup(people[1:], "league", organiser=people[0], club=club, venue="wooden")
+    decide(cup, fixture := draw_of(cup).fixtures[0], "wooden", 0)
+    organising.dispute(cup.pk, players_of(cup, fixture)[1], fixture.pk)
+    assert not any(row.points for row in draw_of(cup).standings())
+    organising.cancel(cup.pk, people[0])
+    assert (club.games.get().status, tally(club)) == ("struck", [])
+
+
 def test_a_match_moves_between_the_wooden_board_and_the_site(clock):
     cup = new_cup(3, venue="wooden")
     [fixture] = draw_of(cup).undecided

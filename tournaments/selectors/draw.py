@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from clubs.models import Score
+from clubs.models import Game, Score
 from tournaments import formats
 from tournaments.formats import Pairing
 from tournaments.models import Entrant, Entry, Fixture, Format, Tournament
@@ -88,7 +88,9 @@ class Draw:
         return self.is_knockout and (fixture.round, fixture.slot) == (self.tournament.rounds, 0)
 
     def standings(self) -> list[formats.Row]:
-        disputed = {fixture.pairing for fixture in self.fixtures if fixture.is_disputed}
+        disputed = {
+            fixture.pairing for fixture in self.fixtures if fixture.game and fixture.game.status != Game.Status.COUNTED
+        }
         counted = {pairing: winner for pairing, winner in self.results.items() if pairing not in disputed}
         return formats.standings(self.entries, counted, swiss=self.tournament.format == Format.SWISS)
 

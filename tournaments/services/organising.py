@@ -14,7 +14,7 @@ from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed, Refusal, TooFast
 from accounts.selectors.sanctions import NO_CHAT, check
 from accounts.services.notifications import notify
-from clubs.models import Club, Game
+from clubs.models import Amendment, Club, Game
 from clubs.selectors import membership
 from clubs.services import results
 from games.models import Match
@@ -141,6 +141,8 @@ def cancel(tournament_id: int, user: User) -> None:
 
 def close(tournament: Tournament, why: Kind) -> None:
     call_off(tournament.fixtures.filter(state__in=[State.CALLED, State.PLAYING]))
+    for game in Game.objects.filter(fixture__tournament=tournament, status=Game.Status.DISPUTED):
+        results.amend(game, Amendment.Kind.STRUCK, None)  # Nobody can decide it now.
     tournament.status, tournament.ended_at = Tournament.Status.CANCELLED, timezone.now()
     tournament.repeats = False
     tournament.save(update_fields=["status", "ended_at", "repeats"])

@@ -44,13 +44,12 @@ def next_open_tournament() -> dict[str, Any]:
 
 @register.inclusion_tag("tournaments/in_club.html")
 def club_tournaments(club: Club, member: Membership) -> dict[str, Any]:
-    won = finding.for_a_list(club.tournaments.exclude(champion=None)).order_by("-ended_at")[:TROPHIES_SHOWN]
-    return {
-        "club": club,
-        "member": member,
-        "live": finding.for_a_list(club.tournaments.live()).order_by("-pk"),
-        "won": won,
-    }
+    return {"club": club, "member": member, "live": finding.for_a_list(club.tournaments.live()).order_by("-pk")}
+
+
+@register.inclusion_tag("tournaments/club_trophies.html")
+def club_trophies(club: Club) -> dict[str, Any]:
+    return {"won": finding.for_a_list(club.tournaments.exclude(champion=None)).order_by("-ended_at")[:TROPHIES_SHOWN]}
 
 
 @register.inclusion_tag("tournaments/trophies.html")

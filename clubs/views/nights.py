@@ -25,8 +25,8 @@ from clubs.models import Club, Membership, Night, Place
 from clubs.services import line, nights
 from clubs.views.club import in_club, page_with_a_form
 from games import codes
-from games.engine.notation import write_board
 from games.forms.room import ChosenForm
+from games.learning import diagrams
 from games.models import Match
 from games.services import pictures, screens
 from games.views.finished import as_picture
@@ -157,7 +157,7 @@ def screen(request: HttpRequest, key: str) -> HttpResponse:
     if not (night := found.exclude(status=Night.Status.CANCELLED).first()):
         return HttpResponseClientRefresh() if is_by_htmx(request) else redirect("tune_in")
     context = _state(night) | {"link": absolute_url(request, night.get_absolute_url()), "most": ON_SCREEN}
-    context["games"] = [(sitting, _position(sitting.match)) for sitting in context["sittings"]]
+    context["games"] = [(sitting, _board(sitting.match)) for sitting in context["sittings"]]
     context["honours"] = night.ended_at and selectors.honours(selectors.Results(night.club), night.span)
     body = render_to_string("clubs/night/screen.html", context)
     if is_by_htmx(request):
@@ -166,9 +166,8 @@ def screen(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "clubs/screen.html", context)
 
 
-def _position(match: Match | None) -> str:
-    """For the `diagram` tag, which takes a line of notation."""
-    return f"{match.rules.game} {write_board(match.state.board)} 0 A" if match and match.started_at else ""
+def _board(match: Match | None) -> diagrams.Diagram | None:
+    return diagrams.drawn(match.rules, match.state.board) if match and match.started_at else None
 
 
 @require_safe

@@ -31,6 +31,7 @@ def state_of(match: Match) -> dict[str, Any]:
         "errors": errors,
         "best_moves": [{"version": one["version"], "seat": one["seat"]} for one in best_moves],
         "reasons": {one["version"]: _reason(one) for one in [*findings["errors"], *best_moves] if "remark" in one},
+        "faults": [one["version"] for one in findings["errors"] if one.get("remark", {}).get("kind") in FAULTS],
         "marbles": _marbles(match, findings),
         "outdated": findings.get("method", 1) < COACH_VERSION,
     }

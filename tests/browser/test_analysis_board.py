@@ -1,11 +1,17 @@
-"""Last night's argument, settled on a phone."""
+"""Last night's argument settled on a phone, and a result that the coach has seen unasked."""
 
 import re
 
+from django.conf import settings
+from django.db import transaction
+from django.test import Client
 from playwright.sync_api import expect
 
 from games.layout import layout
+from games.services import turns
 from tests.support.browser import accessibility_violations
+from tests.support.people import new_user
+from tests.support.tables import new_match, play_turn
 
 PLAN = layout(2)
 
@@ -53,3 +59,27 @@ def test_a_position_is_set_up_shared_answered_followed_and_played_out(site, new_
     expect(friend.locator("#table[data-my-turn] #hand .card")).to_have_count(2)
     friend.reload()
     expect(friend.locator("#table[data-my-turn] #hand .card")).to_have_count(2)
+
+
+def short_game():
+    client = Client()
+    client.force_login(user := new_user("Noura"))
+    with transaction.atomic():
+        match = new_match(user, quick_start=True)
+        for _ in range(12):
+            match = play_turn(match)
+        turns.end(match, winner=0)
+    return match.code, client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def test_the_result_shows_accuracy_unasked_and_a_moment_of_the_replay_opens_on_the_board(site, new_page):
+    code, session = site.run(short_game)
+    page = new_page(site)
+    page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": site.url}])
+    page.goto(f"/t/{code}/")
+    expect(page.locator("#own-accuracy")).to_contain_text("Your accuracy")
+    page.goto(f"/t/{code}/replay/?at=6")
+    page.locator('[data-opens="menu"]').click()
+    page.locator("#analyse").click()
+    expect(page.locator("#played .card")).to_have_count(5)
+    expect(page.locator("#ask")).to_be_visible()

@@ -28,9 +28,7 @@ export function addNote(review) {
     note.hidden = !error;
     if (!error) return;
     toggle.setAttribute("aria-pressed", String(showsBetter));
-    remark.replaceChildren(
-      ...(showsBetter ? betterWords(error, review) : errorWords(error, review.reasons[error.version])),
-    );
+    remark.replaceChildren(...(showsBetter ? betterWords(error, review) : errorWords(error, review)));
     find("#try-again").setAttribute("href", `${note.dataset.tryAgain}?at=${error.version}`);
     find("#analyse-error").setAttribute("href", `${find("#analyse").dataset.address}?at=${error.version - 1}`);
     find("#last-error").ariaDisabled = String(!earlier());
@@ -88,27 +86,28 @@ function drawBetter(error) {
 }
 
 /**
+ * A reason is given while the move that it speaks of is on the board.
  * @param {Slip} error
- * @param {string} [reason]
+ * @param {Review} review
  */
-const errorWords = ({ grade, lost }, reason) => [
-  gradeMark(grade),
-  html("p", {}, html("b", { "data-grade": grade }, gradeName(grade)), html("small", {}, reason ?? costWords(lost))),
-];
+function errorWords({ grade, lost, version }, { reasons, faults }) {
+  const why = faults.includes(version) ? reasons[version] : costWords(lost);
+  return [
+    gradeMark(grade),
+    html("p", {}, html("b", { "data-grade": grade }, gradeName(grade)), html("small", {}, why)),
+  ];
+}
 
 /**
  * @param {Slip} error
  * @param {Review} review
  */
-const betterWords = ({ better, version }, { marbles }) => [
-  cardFace(better.card),
-  html(
-    "p",
-    {},
-    html("b", { "data-grade": "best" }, t("Better was")),
-    html("small", {}, moveWithMarbles(better, marbles[version][1])),
-  ),
-];
+function betterWords({ better, version }, { reasons, faults, marbles }) {
+  const merit = faults.includes(version) ? "" : reasons[version];
+  const head = merit ? "" : html("b", { "data-grade": "best" }, t("Better was"));
+  const words = merit || moveWithMarbles(better, marbles[version][1]);
+  return [cardFace(better.card), html("p", {}, head, html("small", {}, words))];
+}
 
 /**
  * @param {Review} review

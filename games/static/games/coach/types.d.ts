@@ -24,6 +24,8 @@ export interface Review {
   best_moves: { version: number; seat: number }[];
   /** By version, why an error was one, or a best move the best. */
   reasons: Record<string, string>;
+  /** The errors whose reason speaks of the move that was played. The others' speaks of the better one. */
+  faults: number[];
   /** By version, the marbles that the move moved, and then those of the better move. */
   marbles: Record<string, string[]>;
   /** An older method made it. */

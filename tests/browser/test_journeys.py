@@ -6,16 +6,20 @@ from functools import partial
 import pytest
 from django.db import transaction
 
+from accounts.services.guests import create_guest
+from clubs.services import members
 from games.engine import legal_moves
 from games.engine.notation import write_board
 from games.models import Match, Turn
 from leaderboard.services import queueing
 from tests.support import playing, ranked
-from tests.support.cups import finish
+from tests.support.cups import finish, play_out
 from tests.support.engines import ENGINES, open_browsers
 from tests.support.people import PASSWORD, new_user, session_of
 from tests.support.site import PATIENCE, eventually, or_skip
 from tests.support.tables import arrange, call_off_all
+from tournaments.models import Tournament
+from tournaments.services import entries
 from training import collection
 
 
@@ -236,6 +240,17 @@ def tune_in(television, phone):
     television.tap("main .button.primary")
 
 
+def enter_two_more(code):
+    cup = Tournament.objects.get(code=code)
+    for guest in (create_guest(), create_guest()):
+        members.join(cup.club_id, guest)
+        entries.join(cup.pk, guest)
+
+
+def play_the_cup_out(code):
+    play_out(Tournament.objects.get(code=code))
+
+
 def test_a_club_holds_a_cup_whose_champion_is_on_the_television(site, engine, network, browsers):
     friend, organiser = browsers
     organiser.visit(network, *site.run(sign_in, f"Badr {engine}")).go("/clubs/new/")
@@ -252,14 +267,17 @@ def test_a_club_holds_a_cup_whose_champion_is_on_the_television(site, engine, ne
     friend.type('[name="own_name"]', "Hessa")
     friend.tap("main .button.primary.large")
     friend.tap("#enter")
-    organiser.sees("#entrants", "Hessa")
+    friend.sees('[data-step="entered"]')
+    site.run(enter_two_more, cup := organiser.path.split("/")[2])
+    organiser.sees("#entrants li:nth-child(4)")
+    organiser.sees("#start:enabled")
     organiser.run("window.confirm = () => true")
     organiser.tap("#start")
     organiser.tap('[data-step="play"] a')
-    code = at_the_table(organiser)
-    assert at_the_table(friend) == code
+    for browser in browsers:
+        browser.sees("#table[data-version]")
 
-    site.run(end_match, code)
+    site.run(play_the_cup_out, cup)
     organiser.tap("#onward")
     organiser.sees("#champion")
     champion = organiser.text("#champion")

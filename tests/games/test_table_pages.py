@@ -130,3 +130,10 @@ def test_a_deleted_hosts_seat_is_offered_to_a_latecomer_and_not_shown_as_the_hos
     delete_account(players[0])
     page = client.get(f"/t/{match.code}/room/?live").text
     assert ("You can take over" in page, "Host" in page) == (True, False)
+
+
+def test_no_page_of_a_table_may_be_framed(client, db):
+    table = client.post("/play/friends/")["Location"]
+    for page in (client.get(table), client.get(f"{table}room/")):
+        assert (page.status_code, page["X-Frame-Options"]) == (200, "DENY")
+        assert "frame-ancestors 'none'" in page["Content-Security-Policy"]

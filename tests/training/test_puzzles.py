@@ -153,3 +153,9 @@ def test_signing_in_joins_the_two_streaks(noon):
     solve_daily(guest)
     merge(guest, user)
     assert (selectors.streak(user.pk).days, Progress.objects.of(user.pk).puzzles) == (2, 2)
+
+
+def test_a_puzzles_cards_are_of_every_suit_and_no_two_are_one_card():
+    hands = [puzzle.view.hand for puzzle in [*collection.shipped().values()][::20]]
+    assert all(len(set(hand)) == len(hand) for hand in hands)
+    assert all(sum(card[-1] == suit for hand in hands for card in hand) > len(hands) / 2 for suit in "SHDC")

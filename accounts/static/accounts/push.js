@@ -64,8 +64,8 @@ whenShown("#push", (found) => {
   offer();
   // The server may hold a subscription that this browser has lost.
   if (state() === "on") {
-    navigator.serviceWorker.ready.then(async ({ pushManager }) => {
-      isOn = Boolean(await pushManager?.getSubscription());
+    navigator.serviceWorker.ready.then(async (worker) => {
+      isOn = Boolean(await worker.pushManager?.getSubscription());
       offer();
     });
   }

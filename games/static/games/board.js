@@ -1,84 +1,21 @@
 /**
- * The board: marbles, the marks round them, and what a finger means. It knows no rules, no words and no page, and a page
- * may hold several. Its element is `games/board.html`, and a position is written as in docs/engine.md.
+ * The board: where the marbles are, and the marks round them. Motion and input are in board/. It knows no rules, no
+ * words and no page, and a page may hold several. Its element is `games/board.html`, and positions are docs/engine.md's.
  */
 
 /** @import { BoardOptions, Cell, Kind, Leg, Marble, Marks, Play, Point, Spot } from "./table/types" */
 import { html, svg } from "../site/dom.js";
+import { distance, Input, ON_A_CELL, PITCH, SIZE } from "./board/input.js";
+import { at, Motion, Mover } from "./board/motion.js";
 import { isSafe, readBoard, spotOf } from "./notation.js";
 
 /** @typedef {Marble & {slot: number, element: HTMLElement}} Piece */
 
-const SIZE = 920; // Of the picture, whose centre is (0, 0).
-const PITCH = 40; // From one hole to the next.
-// Holes are smaller than fingers, so a tap goes to the nearest marble or target within reach.
-const REACH = 2.4 * PITCH;
-const NEAR_A_MARBLE = 1.3 * PITCH;
-const ON_A_CELL = 0.75 * PITCH;
-const HOLD_MS = 500;
-const HOP_MS = 85;
-const LONGEST_WALK_MS = 480;
 const SLOTS = [0, 1, 2, 3];
 
 /** @param {number} colour */
 export const marbleIcon = (colour) =>
   svg("svg", { viewBox: "-24 -24 48 48", "aria-hidden": "true" }, svg("use", { href: `#marble-${colour}` }));
-
-/** Every animation goes through here, so that a backlog can be hurried or skipped as one. */
-class Motion {
-  /** @type {Set<Animation>} */
-  #running = new Set();
-  #reduced = matchMedia("(prefers-reduced-motion: reduce)");
-  #speed = 1;
-
-  get isSkipping() {
-    return this.#speed === Infinity || document.hidden;
-  }
-
-  get isStill() {
-    return this.isSkipping || this.#reduced.matches;
-  }
-
-  /** @param {number} speed 1 is normal, and Infinity skips to the end. */
-  setSpeed(speed) {
-    if (speed === this.#speed) return;
-    this.#speed = speed;
-    for (const animation of this.#running) {
-      if (speed === Infinity) animation.finish();
-      else animation.playbackRate = speed;
-    }
-  }
-
-  /**
-   * The caller sets the final state itself: an animation only shows the way there.
-   * @param {Element} element
-   * @param {Keyframe[]} frames
-   * @param {number} duration
-   * @param {KeyframeAnimationOptions} [options]
-   */
-  async animate(element, frames, duration, options = {}) {
-    if (!this.isStill) await this.#run(element.animate(frames, { duration, fill: "backwards", ...options }));
-  }
-
-  /**
-   * @param {number} duration
-   * @param {boolean} [evenIfStill] With reduced motion, a pause may be all the time that there is to see something.
-   */
-  async pause(duration, evenIfStill = false) {
-    if (!(evenIfStill ? this.isSkipping : this.isStill)) await this.#run(document.head.animate([], duration));
-  }
-
-  /** @param {Animation} animation */
-  async #run(animation) {
-    const finish = () => animation.finish(); // A hidden tab draws no frames, so it would never end.
-    document.addEventListener("visibilitychange", finish);
-    animation.playbackRate = this.#speed;
-    this.#running.add(animation);
-    await animation.finished.catch(() => {});
-    this.#running.delete(animation);
-    document.removeEventListener("visibilitychange", finish);
-  }
-}
 
 export class Board {
   motion = new Motion();
@@ -87,19 +24,14 @@ export class Board {
   /** @type {Piece[]} */
   pieces;
   #options;
-  #marbles = html("div", { class: "marbles" });
+  marbles = html("div", { class: "marbles" });
   #layers = Object.fromEntries(
     ["walls", "moves", "trails", "counts", "shields", "arrows", "offers"].map((name) => [
       name,
       svg("g", { "data-layer": name, "aria-hidden": name === "offers" ? undefined : "true" }),
     ]),
   );
-  /** @type {{at: number, spot?: Spot, marble?: Piece, unsure?: boolean} | null} */
-  #press = null;
-  /** @type {((position: string) => void) | null} */
-  #onEdit = null;
-  /** @type {Piece | undefined} In the editor's hand. */
-  #held;
+  #mover;
 
   /**
    * @param {HTMLElement} element
@@ -119,11 +51,14 @@ export class Board {
     const viewBox = `${-SIZE / 2} ${-SIZE / 2} ${SIZE} ${SIZE}`;
     element.append(
       svg("svg", { class: "board-art under", viewBox }, walls, moves, trails, counts),
-      this.#marbles,
+      this.marbles,
       svg("svg", { class: "board-art over", viewBox }, shields, arrows, offers),
     );
     this.turn(options.bottom ?? 0);
-    this.#listen();
+    /** @type {Mover} */
+    this.#mover = new Mover(this, options);
+    /** @type {Input} */
+    this.input = new Input(this, options);
   }
 
   // Where things are
@@ -134,7 +69,7 @@ export class Board {
     for (const seat of this.seats) {
       this.element.querySelector(`[data-side="${this.sideOf(seat)}"]`)?.setAttribute("data-seat", String(seat));
     }
-    for (const piece of this.pieces) this.#put(piece, piece.cell);
+    for (const piece of this.pieces) this.put(piece, piece.cell);
   }
 
   /** @param {number} seat Gives one of the four sides, clockwise from the bottom. */
@@ -188,18 +123,18 @@ export class Board {
       const free = wanted[colour].filter((cell) => !this.pieceAt(colour, cell));
       const astray = this.pieces.filter((piece) => piece.colour === colour && !wanted[colour].includes(piece.cell));
       astray.sort((a, b) => Number(a.cell === "home") - Number(b.cell === "home"));
-      for (const piece of astray) if (free.length || piece.cell !== "home") this.#put(piece, free.pop() ?? "home");
+      for (const piece of astray) if (free.length || piece.cell !== "home") this.put(piece, free.pop() ?? "home");
     }
-    if (!this.#marbles.childElementCount) this.#marbles.append(...this.pieces.map((piece) => piece.element));
+    if (!this.marbles.childElementCount) this.marbles.append(...this.pieces.map((piece) => piece.element));
   }
 
   /** @param {Piece} piece */
-  #placeOf(piece) {
+  placeOf(piece) {
     return this.pointOf(piece.colour, piece.cell, piece.slot);
   }
 
   /** @param {Leg} leg Gives where it starts, and each hole on its way. */
-  #wayOf({ colour, from, to, path }) {
+  wayOf({ colour, from, to, path }) {
     const start = this.pointOf(colour, from, this.pieceAt(colour, from)?.slot);
     return [start, ...(path.length ? path : [to]).map((cell) => this.pointOf(colour, cell))];
   }
@@ -208,33 +143,9 @@ export class Board {
    * @param {Piece} piece
    * @param {Cell} cell
    */
-  #put(piece, cell) {
+  put(piece, cell) {
     piece.cell = piece.element.dataset.cell = cell;
-    piece.element.style.transform = at(this.#placeOf(piece)).transform;
-  }
-
-  // Moving
-
-  /** @param {Pick<Play, "kind" | "legs">} move */
-  async move({ kind, legs }) {
-    if (kind !== "swap") {
-      for (const leg of legs) await this.#travel(leg, kind);
-      return;
-    }
-    this.#sound("swap");
-    const movers = legs.map((leg) => this.pieceAt(leg.colour, leg.from));
-    await Promise.all(movers.map((piece, index) => piece && this.#leap(piece, legs[index].to, 480, 0.22)));
-  }
-
-  /** @param {number[]} colours Their marbles jump one after another. */
-  async cheer(colours) {
-    const jumps = this.pieces
-      .filter(({ colour }) => colours.includes(colour))
-      .map((piece, place) => {
-        const frames = [1, 1.7, 1].map((scale) => at(this.#placeOf(piece), scale));
-        return this.motion.animate(piece.element, frames, 320, { delay: 70 * place, easing: "ease-in-out" });
-      });
-    await Promise.all(jumps);
+    piece.element.style.transform = at(this.placeOf(piece)).transform;
   }
 
   /** @param {number} colour */
@@ -242,102 +153,23 @@ export class Board {
     return this.pieces.every((piece) => piece.colour !== colour || isSafe(piece.cell));
   }
 
-  /**
-   * @param {Leg} leg
-   * @param {Kind} kind
-   */
-  async #travel(leg, kind) {
-    const piece = this.pieceAt(leg.colour, leg.from);
-    if (!piece) return;
-    const duration = kind === "field" ? 340 : Math.min(HOP_MS * leg.path.length + 40, LONGEST_WALK_MS);
-    const step = duration / leg.path.length;
-    // Each victim leaves as the marble reaches it, which in a sweep is along the way.
-    const kills = leg.kills.map(({ colour, cell }) =>
-      this.#kill(this.pieceAt(colour, cell), step * (leg.path.indexOf(cell) + 1)),
-    );
-    if (kind === "field") {
-      this.#sound("field");
-      await this.#leap(piece, leg.to, duration, 0.15);
-      this.#ripple(piece, "field");
-    } else {
-      // A sweep rolls, large and without a hop.
-      const frames = this.#wayOf(leg).flatMap((point, index, way) => {
-        const next = way[index + 1];
-        if (!next) return [at(point)];
-        if (kind === "sweep") return [at(point, index ? 1.55 : 1)];
-        return [at(point), at([(point[0] + next[0]) / 2, (point[1] + next[1]) / 2 - 13], 1.22)];
-      });
-      if (kind === "sweep") this.#sound("sweep");
-      else for (const index of leg.path.keys()) this.#sound("hop", step * (index + 1));
-      await this.#carry(piece, leg.to, frames, duration);
-    }
-    if (isSafe(leg.to) && !isSafe(leg.from)) {
-      this.#sound(this.isAllSafe(leg.colour) ? "finish" : "safe");
-      this.#ripple(piece, "safe");
-      if (this.isAllSafe(leg.colour)) await this.cheer([leg.colour]);
-    }
-    await Promise.all(kills);
+  /** @param {Pick<Play, "kind" | "legs">} move */
+  move(move) {
+    return this.#mover.move(move);
+  }
+
+  /** @param {number[]} colours Their marbles jump one after another. */
+  cheer(colours) {
+    return this.#mover.cheer(colours);
   }
 
   /**
-   * @param {Piece} piece
-   * @param {Cell} cell
-   * @param {number} duration
-   * @param {number} bend How far the arc strays from a straight line, as a share of its length.
+   * Let any marble be dragged, or tapped and then placed, on any free hole that its colour can stand on.
+   * @param {((position: string) => void) | null} onEdit Null ends the editing.
    */
-  #leap(piece, cell, duration, bend) {
-    const [[x, y], [toX, toY]] = [this.#placeOf(piece), this.pointOf(piece.colour, cell, piece.slot)];
-    const [across, down] = [toX - x, toY - y];
-    const frames = [0, 0.2, 0.4, 0.6, 0.8, 1].map((part) => {
-      const height = Math.sin(part * Math.PI);
-      return at([x + across * part + down * bend * height, y + down * part - across * bend * height], 1 + 0.6 * height);
-    });
-    return this.#carry(piece, cell, frames, duration, "ease-in-out");
+  edit(onEdit) {
+    this.input.edit(onEdit);
   }
-
-  /**
-   * @param {Piece | undefined} victim
-   * @param {number} delay
-   */
-  async #kill(victim, delay) {
-    if (!victim) return;
-    await this.motion.pause(delay - 20);
-    this.#sound("kill");
-    this.#ripple(victim, "kill");
-    // As a wooden board jumps when a marble is slammed down.
-    const jolt = [0, 4, -3, 1, 0].map((down) => ({ transform: `translate(0, ${down}px)` }));
-    this.motion.animate(this.#marbles, jolt, 220);
-    await this.#leap(victim, "home", 320, 0.12);
-  }
-
-  /**
-   * @param {Piece} piece
-   * @param {Cell} cell
-   * @param {Keyframe[]} frames
-   * @param {number} duration
-   */
-  async #carry(piece, cell, frames, duration, easing = "linear") {
-    this.#put(piece, cell);
-    piece.element.classList.add("moving");
-    await this.motion.animate(piece.element, frames, duration, { easing });
-    piece.element.classList.remove("moving");
-  }
-
-  /**
-   * @param {Piece} piece
-   * @param {"field" | "kill" | "safe"} kind
-   */
-  async #ripple(piece, kind) {
-    if (this.motion.isStill) return;
-    const ring = html("div", { class: `ripple ${kind}`, "data-seat": piece.colour });
-    const frames = [0.7, 3].map((scale, index) => ({ ...at(this.#placeOf(piece), scale), opacity: 1 - index }));
-    this.#marbles.prepend(ring);
-    await this.motion.animate(ring, frames, 450, { easing: "ease-out" });
-    ring.remove();
-  }
-
-  /** @type {NonNullable<BoardOptions["onSound"]>} */
-  #sound = (name, delay) => this.motion.isSkipping || this.#options.onSound?.(name, delay);
 
   // Marks. Each call replaces the marks of its kind.
 
@@ -382,7 +214,7 @@ export class Board {
         const aside = PITCH / distance(point, [fromX, fromY]);
         const sides = [aside, -aside].map((by) => /** @type {Point} */ ([x + (y - fromY) * by, y - (x - fromX) * by]));
         const isFree = (/** @type {Point} */ side) =>
-          Math.max(...side.map(Math.abs)) < SIZE / 2 - 15 && !this.#nearest(side, ON_A_CELL);
+          Math.max(...side.map(Math.abs)) < SIZE / 2 - 15 && !this.input.nearest(side, ON_A_CELL);
         point = sides.find(isFree) ?? sides[0];
       }
       const marks = { class: `count ${steps < 0 ? "behind" : ""}`, transform: `translate(${point})` };
@@ -405,7 +237,7 @@ export class Board {
     const starts = sources.map(({ leg, label, chosen }) => {
       const mark = tappable(
         spotOf(leg.colour, leg.from),
-        this.#wayOf(leg)[0],
+        this.wayOf(leg)[0],
         `source ${chosen ? "chosen" : ""}`,
         label,
       );
@@ -434,7 +266,7 @@ export class Board {
   markArrows(...moves) {
     /** @type {(leg: Leg, grade: string) => SVGElement} */
     const arrow = (leg, grade) => {
-      const [start, ...ahead] = this.#wayOf(leg);
+      const [start, ...ahead] = this.wayOf(leg);
       const [[x, y], [lastX, lastY] = start] = [...ahead].reverse();
       const clear = 22 / distance(start, ahead[0]); // Of the marble.
       const points = [start.map((each, axis) => each + (ahead[0][axis] - each) * clear), ...ahead].join(" ");
@@ -474,7 +306,7 @@ export class Board {
    */
   #trail(leg, kind, style) {
     const leap = kind === "field" || kind === "swap" ? `leap ${kind}` : "";
-    return svg("polyline", { class: `${style} ${leap}`, points: this.#wayOf(leg).join(" ") });
+    return svg("polyline", { class: `${style} ${leap}`, points: this.wayOf(leg).join(" ") });
   }
 
   /** @param {Leg[]} legs */
@@ -482,129 +314,7 @@ export class Board {
     const cells = new Set(legs.flatMap((leg) => leg.kills.map(({ cell }) => cell)));
     return [...cells].map((cell) => stamp("cross", this.pointOf(0, cell)));
   }
-
-  // Fingers
-
-  /** What is on offer has changed, and a finger that is already down did not see it. */
-  cancelPress() {
-    this.#press = null;
-  }
-
-  /**
-   * Let any marble be dragged, or tapped and then placed, on any free hole that its colour can stand on.
-   * @param {((position: string) => void) | null} onEdit Null ends the editing.
-   */
-  edit(onEdit) {
-    this.#onEdit = onEdit;
-    this.#hold(undefined);
-    this.element.classList.toggle("editing", Boolean(onEdit));
-  }
-
-  #listen() {
-    const { element } = this;
-    const { onTap, onTouch } = this.#options;
-    const named = (/** @type {Event} */ { target }) =>
-      target instanceof Element && target.closest(".offer")?.getAttribute("data-spot");
-    element.addEventListener("contextmenu", (event) => event.preventDefault());
-    // Where the finger came down is what counts: iOS moves a click's point to whatever it takes for a button nearby.
-    element.addEventListener("pointerdown", (event) => {
-      const point = this.#pointAt(event);
-      if (this.#onEdit) {
-        element.setPointerCapture(event.pointerId);
-        return this.#hold(this.#nearest(point, this.#held ? PITCH / 2 : NEAR_A_MARBLE) ?? this.#held);
-      }
-      this.#press = { at: event.timeStamp, ...this.#aimAt(point) };
-      onTouch?.(this.#press.marble ?? null);
-    });
-    element.addEventListener("pointermove", (event) => {
-      if (!(this.#held && element.hasPointerCapture(event.pointerId))) return;
-      this.#held.element.style.transform = at(this.#pointAt(event), 1.5).transform;
-    });
-    element.addEventListener("pointerup", (event) => this.#held && this.#drop(this.#held, this.#pointAt(event)));
-    element.addEventListener("pointercancel", () => {
-      this.cancelPress();
-      this.#hold(undefined);
-    });
-    element.addEventListener("click", (event) => {
-      const press = this.#press;
-      this.cancelPress();
-      // A screen reader clicks an element with no finger on it.
-      const spot = press ? press.spot : named(event);
-      // Holding a marble only counts from it, so that looking at a victim does not take it.
-      if (spot && !(press?.marble && event.timeStamp - press.at > HOLD_MS)) onTap?.({ spot, unsure: press?.unsure });
-    });
-    element.addEventListener("keydown", (event) => {
-      const spot = named(event);
-      if (spot && !event.repeat && (event.key === "Enter" || event.key === " ")) onTap?.({ spot });
-    });
-  }
-
-  /** @param {Point} point Means the nearest marble, on offer or not, unless something on offer is nearer. */
-  #aimAt(point) {
-    const away = (/** @type {Spot} */ spot) => {
-      const [cell, colour = 0] = spot.split("@");
-      return Math.min(...SLOTS.map((slot) => distance(point, this.pointOf(Number(colour), cell, slot))));
-    };
-    const offered = [...this.element.querySelectorAll(".offer")].map((mark) => mark.getAttribute("data-spot") ?? "");
-    const [spot] = offered.filter((each) => away(each) <= REACH).sort((a, b) => away(a) - away(b));
-    const marble = this.#nearest(point, NEAR_A_MARBLE);
-    if (marble && !(spot && away(spot) < distance(point, this.#placeOf(marble)))) {
-      return { spot: spotOf(marble.colour, marble.cell), marble };
-    }
-    return spot ? { spot, unsure: Boolean(marble) || away(spot) > ON_A_CELL } : {};
-  }
-
-  /** @param {Piece | undefined} piece */
-  #hold(piece) {
-    if (this.#held) this.#put(this.#held, this.#held.cell);
-    this.#held = piece;
-    for (const each of this.pieces) each.element.classList.toggle("held", each === piece);
-  }
-
-  /**
-   * Off the holes, it goes home. Put back where it was, it stays in the hand for a second tap.
-   * @param {Piece} piece
-   * @param {Point} point
-   */
-  #drop(piece, point) {
-    const away = (/** @type {Cell} */ cell) => distance(point, this.pointOf(piece.colour, cell, piece.slot));
-    const holes = [...this.#options.layout.track.keys(), "S1", "S2", "S3", "S4"].map(String);
-    const free = holes.filter((cell) => [piece, undefined].includes(this.pieceOn(spotOf(piece.colour, cell))));
-    const [cell = "home"] = free.filter((each) => away(each) <= NEAR_A_MARBLE).sort((a, b) => away(a) - away(b));
-    if (cell === piece.cell) return this.#hold(piece);
-    this.#put(piece, cell);
-    this.#hold(undefined);
-    this.#onEdit?.(this.position);
-  }
-
-  /**
-   * @param {Point} point
-   * @param {number} within
-   * @returns {Piece | undefined}
-   */
-  #nearest(point, within) {
-    const away = (/** @type {Piece} */ piece) => distance(point, this.#placeOf(piece));
-    return this.pieces.filter((piece) => away(piece) <= within).sort((a, b) => away(a) - away(b))[0];
-  }
-
-  /**
-   * @param {MouseEvent} event
-   * @returns {Point}
-   */
-  #pointAt({ clientX, clientY }) {
-    const box = this.element.getBoundingClientRect();
-    return [((clientX - box.x) / box.width - 0.5) * SIZE, ((clientY - box.y) / box.height - 0.5) * SIZE];
-  }
 }
-
-/** @type {(a: Point, b: Point) => number} */
-const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 /** @type {(name: string, point: Point) => SVGElement} */
 const stamp = (name, [x, y]) => svg("use", { href: `#${name}`, x, y, "pointer-events": "none" });
-
-/**
- * A marble's box is 48 units across, so translating it by 100% moves it 48.
- * @param {Point} point
- */
-const at = ([x, y], scale = 1) => ({ transform: `translate(${x / 0.48}%, ${y / 0.48}%) scale(${scale})` });

@@ -6,7 +6,7 @@ import { t } from "../../site/i18n.js";
 import { recorded, roundStarts } from "../replay/moments.js";
 import { replay } from "../replay/replay.js";
 import { closeSheets } from "../table/page.js";
-import { pairOf } from "../table/stage.js";
+import { pairOf } from "../table/parts.js";
 import { teamWords } from "../table/words.js";
 import { percent } from "./grades.js";
 

@@ -7,7 +7,7 @@ import { t } from "../../site/i18n.js";
 import { moments } from "../replay/moments.js";
 import { replay } from "../replay/replay.js";
 import { closeSheets } from "../table/page.js";
-import { pairOf, speaker } from "../table/stage.js";
+import { pairOf, speaker } from "../table/parts.js";
 import { cardFace, nameOf, teamWords } from "../table/words.js";
 import { GRADES, gradeMark, gradeName, moveWithMarbles, percent } from "./grades.js";
 import { OURS } from "./graph.js";

@@ -2,7 +2,8 @@
 
 /** @import { Moment } from "./moments.js" */
 import { find, html } from "../../site/dom.js";
-import { Stage, speaker } from "../table/stage.js";
+import { speaker } from "../table/parts.js";
+import { Stage } from "../table/stage.js";
 import { allSeats, cardFace, nameOf, positionWords } from "../table/words.js";
 import { after, recorded } from "./moments.js";
 

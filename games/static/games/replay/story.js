@@ -4,7 +4,7 @@
 import { button, find, html, write } from "../../site/dom.js";
 import { t } from "../../site/i18n.js";
 import { closeSheets } from "../table/page.js";
-import { speaker } from "../table/stage.js";
+import { speaker } from "../table/parts.js";
 import { cardFace, eventWords, moveWords, nameOf, resultWords } from "../table/words.js";
 import { moments, roundStarts, victimsOf } from "./moments.js";
 import { replay } from "./replay.js";

@@ -10,7 +10,7 @@ import { marbleIcon } from "../board.js";
 import { isMuted, setMuted } from "../muting.js";
 import { sitting } from "../sitting.js";
 import { closeSheets, openSheet, play, tell, uncoverBoard } from "./page.js";
-import { plateOf, showBubble, showReaction, speaker } from "./stage.js";
+import { plateOf, showBubble, showReaction, speaker } from "./parts.js";
 import { allSeats, config, ratingWords } from "./words.js";
 
 /** @typedef {{text?: string, phrase?: string}} Words */

@@ -4,18 +4,15 @@
 import { reloadPage } from "../../site/connection.js";
 import { find, whenShown, write } from "../../site/dom.js";
 import { isolate, t, tn } from "../../site/i18n.js";
-import { recall, remember } from "../../site/stored.js";
 import { sitting } from "../sitting.js";
-import { banner, openSheet, play, showTrouble, tell } from "./page.js";
+import { openSheet, play, showTrouble, tell } from "./page.js";
+import { announce, showClock, URGENT_SECONDS } from "./parts.js";
 import { witness } from "./seed.js";
-import { announce, showClock, URGENT_SECONDS } from "./stage.js";
 import { Table } from "./table.js";
-import { config, hasEnded, isDuel, outcomeWords, rankMark, signed } from "./words.js";
+import { config, hasEnded, isDuel, outcomeWords, rankMark } from "./words.js";
 
 const SENDING_MS = 400; // A move that is taken sooner than this needs no word.
 const OVERDUE_MS = 10_000;
-const HINT_MS = 10_000;
-const CARDS_ONLY_MS = 6 * 3600_000; // An evening. On another day there may be no television.
 const { send } = sitting;
 
 class LiveTable {
@@ -30,11 +27,8 @@ class LiveTable {
   #toldUpTo = -1; // The player knows of every turn that was made for them, up to this version.
   /** @type {{version: number, log: GameEvent[]} | null} The log as of a view that is still to be shown. */
   #missed = null;
-  /** @type {Map<number, Element | null>} The controls whose requests the server has yet to deal with. */
-  #unanswered = new Map();
-  #hint = document.querySelector("#hint");
-  #hintTimer = 0;
-  #hasShownStakes = false;
+  /** @type {import("./controls.js").Controls | undefined} */
+  #controls;
   /** @type {import("./company.js").Company | undefined} */
   #company;
 
@@ -63,21 +57,24 @@ class LiveTable {
       signal,
     );
     // A move needs none of these, so they come after the table.
-    this.extras = Promise.all([import("./company.js"), import("./result.js"), import("../../site/awake.js")]).then(
-      ([{ Company }, { Result }, { stayAwake }]) => {
+    this.extras = Promise.all([
+      import("./controls.js"),
+      import("./company.js"),
+      import("./result.js"),
+      import("../../site/awake.js"),
+    ]).then(
+      ([{ Controls }, { Company }, { Result }, { stayAwake }]) => {
         if (signal.aborted) return null;
-        this.#company = new Company(this.table.board, (message, control) => this.#request(message, control), signal);
+        const controls = new Controls(this.table, signal);
+        const company = new Company(this.table.board, (message, control) => controls.request(message, control), signal);
+        [this.#controls, this.#company] = [controls, company];
         find("#unloaded").remove();
-        return { company: this.#company, result: new Result(this.#company), stayAwake };
+        return { controls, company, result: new Result(company), stayAwake };
       },
       () => null, // The game can be played all the same, and the page says that it has not finished loading.
     );
-    this.#listenToControls();
     const ticking = setInterval(() => this.#tick(), 250);
-    signal.addEventListener("abort", () => {
-      clearInterval(ticking);
-      clearTimeout(this.#hintTimer);
-    });
+    signal.addEventListener("abort", () => clearInterval(ticking));
     // A phone's clocks stand still while it sleeps, so the time that is left must be asked for again.
     document.addEventListener("visibilitychange", () => document.hidden || send({ type: "sync" }), { signal });
     sitting.listen(this, signal);
@@ -89,9 +86,7 @@ class LiveTable {
    */
   onStatus(online, why) {
     if (this.#online && !online) {
-      // Nothing is sent again, since the table may have moved on by then.
-      if (this.#unanswered.size) tell(t("The connection dropped, so your last tap may not have been done."));
-      for (const ref of this.#unanswered.keys()) this.#answered(ref);
+      this.#controls?.disconnected();
       this.#company?.chat.disconnected();
     }
     [this.#fresh, this.#online, this.#dueAt] = [true, online, Infinity];
@@ -118,10 +113,10 @@ class LiveTable {
       case "preview":
         return table.chooser.foresee(message);
       case "hint":
-        this.#stopWaitingForHint();
+        this.#controls?.stopWaitingForHint();
         return table.chooser.suggest(message.version, message.move);
       case "pong":
-        return this.#answered(message.ref);
+        return this.#controls?.answered(message.ref);
       case "error":
         return this.#onRefusal(message);
       case "history":
@@ -156,7 +151,6 @@ class LiveTable {
       send({ type: "play", version: view.version, move: pending.move.id });
     this.table.push(view);
     if (this.#fresh || gap || wasMadeForUs) send({ type: "history" });
-    if (this.#fresh && view.pace) this.#sendPace(view);
     this.#fresh = false;
   }
 
@@ -195,103 +189,21 @@ class LiveTable {
     if (code.startsWith("voice")) return;
     if (code === "stale") return send({ type: "sync" }); // The view that overtook our move puts the table right.
     if (!this.table.pending && this.#company?.chat.waiting) return this.#company.chat.refused(message);
-    this.#stopWaitingForHint();
+    this.#controls?.stopWaitingForHint();
     this.table.rollBack();
     tell(message);
-  }
-
-  // What is asked of the server besides a move
-
-  #listenToControls() {
-    const { root, table } = this;
-    for (const control of root.querySelectorAll("[data-sends]")) {
-      control.addEventListener("click", () =>
-        this.#request(JSON.parse(control.getAttribute("data-sends") ?? ""), control),
-      );
-    }
-    const mustAgree = () => config().policy.solo && !table.latest?.seats[0]?.took_hint;
-    this.#hint?.addEventListener("click", () => (mustAgree() ? openSheet("unrating") : this.#askForHint()));
-    root.querySelector("#unrate")?.addEventListener("click", () => this.#askForHint());
-    for (const choice of root.querySelectorAll("input")) {
-      if (choice.name === "pace") {
-        choice.checked = choice.value === recall("pace", "normal");
-        choice.addEventListener("change", () => {
-          remember("pace", choice.value);
-          this.#request({ type: "pace", pace: choice.value }, null);
-        });
-      } else if (choice.id === "cards-only") {
-        choice.checked = root.toggleAttribute("data-cards-only", Date.now() < recall("cards-only-until", 0));
-        choice.addEventListener("change", () => {
-          remember("cards-only-until", choice.checked ? Date.now() + CARDS_ONLY_MS : 0);
-          root.toggleAttribute("data-cards-only", choice.checked);
-          table.chooser.draw();
-        });
-      }
-    }
-  }
-
-  /** @param {View} view The pace that this browser remembers is brought to each new table. */
-  #sendPace(view) {
-    const pace = this.root.querySelector("[name=pace]:checked")?.getAttribute("value");
-    if (pace && pace !== view.pace && view.seat !== null && !hasEnded(view)) send({ type: "pace", pace });
-  }
-
-  /**
-   * The server takes a socket's messages in order, so the answer to a ping says that the one before it was handled.
-   * @param {object} message
-   * @param {Element | null} control It is busy until then.
-   */
-  #request(message, control) {
-    const ref = Math.max(0, ...this.#unanswered.keys()) + 1;
-    if (control?.hasAttribute("aria-busy")) return false;
-    if (!(send(message) && send({ type: "ping", ref }))) {
-      tell(t("That was not done: there is no connection just now."));
-      return false;
-    }
-    this.#unanswered.set(ref, control);
-    control?.setAttribute("aria-busy", "true");
-    return true;
-  }
-
-  /** @param {number} ref */
-  #answered(ref) {
-    this.#unanswered.get(ref)?.removeAttribute("aria-busy");
-    this.#unanswered.delete(ref);
-  }
-
-  /** A worker thinks of it, so the answer comes well after the request was taken. */
-  #askForHint() {
-    const asking = { type: "hint", version: this.table.shown?.version, unrated: config().policy.solo };
-    if (this.#hint?.hasAttribute("aria-busy") || !this.#request(asking, null)) return;
-    this.#hint?.setAttribute("aria-busy", "true");
-    this.#hintTimer = setTimeout(() => {
-      this.#stopWaitingForHint();
-      tell(t("The hint did not come. Try again."));
-    }, HINT_MS);
-  }
-
-  #stopWaitingForHint() {
-    clearTimeout(this.#hintTimer);
-    this.#hint?.removeAttribute("aria-busy");
   }
 
   // What is shown besides the game
 
   /** @param {View} view */
   #onShown(view) {
-    if (!view.moves.length) this.#stopWaitingForHint();
-    showControls(view);
-    const stakes = stakesWords(view);
-    write(find("#stakes"), stakes.join(" ").trim());
-    if (!this.#hasShownStakes && stakes.some(Boolean) && !view.seats[view.seat ?? 0]?.took_hint) {
-      this.#hasShownStakes = true;
-      banner(stakes[0] || stakes[1], 4000);
-    }
     this.#catchUp();
     this.#tick();
     this.extras.then((extras) => {
       if (this.signal.aborted) return;
       extras?.stayAwake(!hasEnded(view) && !view.paused);
+      extras?.controls.show(view);
       extras?.company.show(view);
       if (hasEnded(view)) extras?.result.show(view);
     });
@@ -353,7 +265,7 @@ class LiveTable {
    */
   #prompt(view) {
     /** @type {(label: string, message: object) => Prompt["actions"]} */
-    const sends = (label, message) => [{ label, run: (button) => this.#request(message, button) }];
+    const sends = (label, message) => [{ label, run: (button) => this.#controls?.request(message, button) }];
     if (hasEnded(view)) {
       return { text: outcomeWords(view), actions: [{ label: t("The result"), run: () => openSheet("result") }] };
     }
@@ -379,50 +291,6 @@ class LiveTable {
 /** @param {number[]} pattern */
 function buzz(pattern) {
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(pattern);
-}
-
-/** @param {View} view The menu offers only what this table allows just now. */
-function showControls(view) {
-  const { seat, seats, status } = view;
-  const [own, partner] = seat === null ? [] : [seats[seat], seats[(seat + 2) % 4]];
-  const playing = status === "playing";
-  const canResign = playing && own && !own.abandoned;
-  const canAsk = partner && !partner.bot && !partner.abandoned && !partner.offers_resignation;
-  const shown = {
-    "#paused": view.paused,
-    "[data-if-guests-type]": view.guests_may_type,
-    "#chat-sign-in": !(own && view.guests_may_type),
-    "#pause": playing && own && seat === view.host && !view.paused && !config().policy.strict_attendance,
-    "#pace": own && view.pace && !hasEnded(view),
-    "#leave": !hasEnded(view) && !own?.abandoned,
-    "#go-home": !own || hasEnded(view) || own.abandoned,
-    "#leave-note": status !== "waiting",
-    "#resign-opener": canResign,
-    "#resign-asking": canAsk,
-    "#resign-alone": canAsk,
-    "#resign-now": !canAsk,
-    "#own-offer": canResign && own.offers_resignation,
-    "#partner-offer": canResign && partner?.offers_resignation,
-  };
-  for (const [part, wanted] of Object.entries(shown)) document.querySelector(part)?.toggleAttribute("hidden", !wanted);
-  find("#table").toggleAttribute("data-paused", Boolean(view.paused));
-  const isAlone = seats.every((occupant) => occupant === own || !occupant?.player);
-  const waits = playing && (isAlone || !view.clock);
-  const meanwhile = document.querySelector("#meanwhile");
-  if (meanwhile) write(meanwhile, waits ? t("The game waits for you.") : t("A bot plays for you meanwhile."));
-}
-
-/** @param {View} view Gives what is at stake, and why it is not more. */
-function stakesWords(view) {
-  const own = view.seat === null ? null : view.seats[view.seat];
-  if (own?.took_hint) return ["", t("With a hint, a win counts for nothing. A loss still counts.")];
-  if (!own?.rating || hasEnded(view)) return [];
-  const { win, loss, damped } = own.rating;
-  if (!(win || loss)) return [];
-  return [
-    t("Win: %(win)s · Lose: %(loss)s", { win: isolate(signed(win)), loss: isolate(signed(-Math.abs(loss))) }),
-    damped ? t("You have met lately, so less is at stake.") : "",
-  ];
 }
 
 /**

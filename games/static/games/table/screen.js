@@ -5,7 +5,7 @@ import { stayAwake } from "../../site/awake.js";
 import { connect, reloadPage } from "../../site/connection.js";
 import { isolate, t } from "../../site/i18n.js";
 import { showTrouble } from "./page.js";
-import { showClock, showReaction } from "./stage.js";
+import { showClock, showReaction } from "./parts.js";
 import { Table } from "./table.js";
 import { config, nameOf, resultWords } from "./words.js";
 

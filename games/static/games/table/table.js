@@ -3,7 +3,8 @@
 /** @import { GameEvent, Move, Owner, TableState, View } from "./types" */
 import { find } from "../../site/dom.js";
 import { Chooser } from "./chooser.js";
-import { addToLog, announce, Stage, showHand, showPlates } from "./stage.js";
+import { addToLog, announce, showHand, showPlates } from "./parts.js";
+import { Stage } from "./stage.js";
 import { eventWords } from "./words.js";
 
 export class Table {

@@ -120,18 +120,18 @@ class _Position:
     def push(self, steps: int) -> Ways:
         """A pushed marble moves as its own colour, but an opponent's does not turn in at its gate."""
         ways = []
-        free = TRACK & ~guarded(self.rules, self.board)
-        ours = spared(self.rules, self.board, self.colour)
+        rules, board = self.rules, self.board
+        free, taken = TRACK & ~guarded(rules, board), board[0] | board[1] | board[2] | board[3]
         for other in SEATS:
-            if other == self.colour or not self.board[other] & free:
-                continue
-            no_passing, no_landing = obstacles(self.rules, self.board, other)
-            no_landing |= ours
-            gate = self.rules.gates[other] if team_of(other) == team_of(self.colour) else None
-            for start in cells(self.board[other] & free):
-                route = forward_by(other, start, gate, steps)
-                if route and not (route.passing & no_passing or route.landing & no_landing):
-                    ways.append((route,))
+            gate = rules.gates[other] if team_of(other) == team_of(self.colour) else None
+            for start in cells(board[other] & free) if other != self.colour else ():
+                if not (route := forward_by(other, start, gate, steps)):
+                    continue
+                if (route.passing | route.landing) & taken:  # Most routes meet nothing.
+                    no_passing, no_landing = obstacles(rules, board, other)
+                    if route.passing & no_passing or route.landing & (no_landing | spared(rules, board, self.colour)):
+                        continue
+                ways.append((route,))
         return self._unbarred(ways) if self.bars_routes else ways
 
     def strike(self, _steps: int) -> Ways:

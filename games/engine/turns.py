@@ -7,7 +7,7 @@ from games.engine.legal import card_moves, hand_moves, playable_faces
 from games.engine.moves import BURN, STRIKE, Move, board_after
 from games.engine.rules import RuleSet
 from games.engine.shuffle import Shuffler
-from games.engine.state import NOTHING_SHOWN, Deal, Lacks, State
+from games.engine.state import Deal, Lacks, State
 
 
 class NotYourTurn(Exception):
@@ -33,11 +33,11 @@ def legal_moves(state: State) -> list[Move]:
     """Every choice of the seat on turn."""
     if state.winner is not None:
         return []
-    seat, hands = state.turn, state.hands
-    if state.struck and state.rules.strike_random:
+    rules, seat, hands = state.rules, state.turn, state.hands
+    if state.struck and rules.strike_random:
         return [Move(state.shuffler.struck_card(hands[seat], state.deal.shuffle, len(state.fire)), BURN)]
-    can_strike = bool(hands[state.rules.left_of(seat)])
-    return hand_moves(state.rules, state.board, seat, hands[seat], can_strike=can_strike, struck=state.struck)
+    can_strike = bool(hands[rules.left_of(seat)])
+    return hand_moves(rules, state.board, seat, hands[seat], can_strike=can_strike, struck=state.struck)
 
 
 def play(state: State, seat: Seat, move_id: int) -> tuple[State, list[Event]]:
@@ -120,7 +120,7 @@ def _deal(state: State, deal: Deal, events: list[Event]) -> State:
     hands = tuple(tuple(cards[(seat - first) % players :: players]) if seat < players else () for seat in SEATS)
     events.append(Dealt(deal.dealer, deal.number == 0, hands, size, state.board))
     fire = state.fire if deal.number else ()
-    return state._replace(deal=deal, hands=hands, fire=fire, turn=first, struck=False, lacks=NOTHING_SHOWN)
+    return State(rules, state.shuffler, deal, state.score, state.board, hands, fire, first)
 
 
 def _end_round(state: State, team: Team, events: list[Event]) -> State:

@@ -205,6 +205,8 @@ export class Board {
    */
   markCounts(marble, cells = []) {
     const { colour = 0 } = marble ?? {};
+    /** @type {Point} Where the number before stands. */
+    let last = [SIZE, SIZE];
     const marks = cells.map(([cell, steps], index) => {
       let point = this.pointOf(colour, cell);
       // A number steps off the track for a marble, which is the very thing being counted to.
@@ -214,9 +216,12 @@ export class Board {
         const aside = PITCH / distance(point, [fromX, fromY]);
         const sides = [aside, -aside].map((by) => /** @type {Point} */ ([x + (y - fromY) * by, y - (x - fromX) * by]));
         const isFree = (/** @type {Point} */ side) =>
-          Math.max(...side.map(Math.abs)) < SIZE / 2 - 15 && !this.input.nearest(side, ON_A_CELL);
+          Math.max(...side.map(Math.abs)) < SIZE / 2 - 15 &&
+          !this.input.nearest(side, ON_A_CELL) &&
+          distance(side, last) > ON_A_CELL;
         point = sides.find(isFree) ?? sides[0];
       }
+      last = point;
       const marks = { class: `count ${steps < 0 ? "behind" : ""}`, transform: `translate(${point})` };
       return svg("g", marks, svg("circle", { r: 19 }), svg("text", {}, String(steps)));
     });

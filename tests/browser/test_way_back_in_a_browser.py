@@ -38,14 +38,14 @@ def test_forms_work_after_signing_in_elsewhere_and_a_refusal_stays_on_its_page(s
     assert Visitor(still_site.url).post(f"{room}room/sit/", seat=1).status_code == 302
     in_room.route("**/room/sit/", lambda route: route.continue_(post_data=_at_a_taken_seat(route.request)), times=1)
     in_room.locator("#sit-2").tap()
-    expect(in_room.locator(".notices .error")).to_be_visible()
+    expect(in_room.locator("#room-error")).to_contain_text("seat")
     in_room.locator("#sit-2").tap()
     expect(in_room.locator(".room-seat.mine")).to_contain_text("Noura")
 
 
 def _at_a_taken_seat(request):
     """As when somebody else was a moment quicker."""
-    return request.post_data.replace("seat=2", "seat=1")
+    return request.post_data.replace('name="seat"\r\n\r\n2', 'name="seat"\r\n\r\n1')
 
 
 def test_what_was_typed_outlasts_an_expired_form_and_a_lost_login(still_site, new_page):

@@ -8,7 +8,7 @@
 import { connect, leaveFor, reloadPage } from "../site/connection.js";
 import { find, html, whenShown } from "../site/dom.js";
 import { fetchInTime, sendForm } from "../site/forms.js";
-import { language, t } from "../site/i18n.js";
+import { t } from "../site/i18n.js";
 import { seedFor } from "./table/seed.js";
 
 const RETRY_MS = 2000;
@@ -148,10 +148,8 @@ class Sitting {
       const page = find("#page", next);
       // A refused form is answered at an address that cannot be reloaded.
       const address = response.ok ? response.url : location.href;
-      if (
-        page.dataset.release !== find("#page").dataset.release ||
-        next.documentElement.dataset.language !== language
-      ) {
+      // Another release, language or account needs a document of its own.
+      if (page.dataset.shell !== find("#page").dataset.shell) {
         dispatchEvent(new Event("errand"));
         if (address === location.href) reloadPage();
         else leaveFor(address, { replace: how === "replaceState" });

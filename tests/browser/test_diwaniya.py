@@ -115,8 +115,9 @@ def test_notifications_are_offered_in_a_way_that_fits_the_device(still_site, new
       Object.defineProperty(Notification, "permission", {{value: "default"}});
       Notification.requestPermission = async () => "granted";
       PushManager.prototype.getSubscription = async () => (localStorage.held ? {{unsubscribe() {{}}}} : null);
-      PushManager.prototype.subscribe = async ({{applicationServerKey}}) => (localStorage.held = 1) && ({{toJSON: () => (
-        {{endpoint: "https://fcm.googleapis.com/none", keys: {{p256dh: applicationServerKey, auth: "{"a" * 22}"}}}})}});
+      PushManager.prototype.subscribe = async ({{applicationServerKey}}) => (localStorage.held = 1) && ({{toJSON:
+        () => ({{endpoint: "https://fcm.googleapis.com/none",
+          keys: {{p256dh: applicationServerKey, auth: "{"a" * 22}"}}}})}});
     """)
     open_table(still_site, android)
     android.goto("/notifications/")

@@ -30,17 +30,17 @@ function keepOfflinePage(release, page, files) {
 
   /** A browser or its push service may replace a subscription or drop it, and the site's key may change. */
   async function mendSubscription() {
-    const { pushManager } = worker.registration;
+    const { registration } = worker;
     if (self.Notification?.permission !== "granted") return;
     const known = await (await fetch("/notifications/device/")).json();
     if (!known.key) return;
-    const held = await pushManager?.getSubscription();
+    const held = await registration.pushManager?.getSubscription();
     const heldKey = btoa(String.fromCharCode(...new Uint8Array(held?.options?.applicationServerKey ?? [])));
     const isForOurKey = heldKey.replace(/\+/g, "-").replace(/\//g, "_").replace(/=/g, "") === known.key;
     const isKnown = held?.endpoint === known.endpoint;
     if (isForOurKey && isKnown && !known.gone) return;
     if (isKnown || !isForOurKey) await held?.unsubscribe();
-    const made = await pushManager?.subscribe({ userVisibleOnly: true, applicationServerKey: known.key });
+    const made = await registration.pushManager?.subscribe({ userVisibleOnly: true, applicationServerKey: known.key });
     const { endpoint = "", keys } = made?.toJSON?.() ?? {};
     const body = new URLSearchParams({ endpoint, ...keys, csrfmiddlewaretoken: known.token });
     await fetch("/notifications/subscribe/", { method: "POST", body });

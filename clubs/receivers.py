@@ -15,7 +15,7 @@ from clubs.signals import member_barred, member_left
 from games import codes
 from games.models import Match, Player
 from games.services import pictures
-from games.signals import bar_checked, match_finished, match_started, player_removed, rematch_opened
+from games.signals import bar_checked, match_finished, match_started, matches_recounted, player_removed, rematch_opened
 
 KINDS = {Match.Kind.CLUB, Match.Kind.CLUB_NIGHT}
 
@@ -47,6 +47,14 @@ def note_end(match: Match, **kwargs: Any) -> None:
     if club := _club_of(match):
         results.note_end(club, match)
         play.call_later(match) if match.policy.has_room else line.note_end(match)
+
+
+@receiver(matches_recounted)
+def follow_the_moderators(matches: dict[int, bool], **kwargs: Any) -> None:
+    """A tournament's result is left to its organiser, since later matches rest on it."""
+    for game in Game.objects.filter(match__in=matches, match__kind__in=KINDS).exclude(winner=None):
+        if (counts := matches[game.match_id or 0]) != (game.status == Game.Status.COUNTED):
+            results.amend(game, Amendment.Kind.UPHELD if counts else Amendment.Kind.STRUCK, None)
 
 
 @receiver(bar_checked)

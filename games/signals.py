@@ -31,3 +31,6 @@ bar_checked = Signal()
 
 # `previous` and `match`: a table has been opened for a rematch.
 rematch_opened = Signal()
+
+# A moderator has voided finished matches, or restored them. `matches` says by id whether each now counts.
+matches_recounted = Signal()

@@ -39,7 +39,7 @@ def join(night_id: int, user: User, partner_id: int | None = None) -> None:
     if place.partner and partner_id not in {None, place.partner.user_id}:
         _part(place)
     if partner_id and not place.partner_id:
-        is_taken = night.places.filter(user=partner_id).exclude(partner=None).exists()
+        is_taken = night.places.filter(user=partner_id).exclude(partner=None, is_leaving=False).exists()
         if partner_id == user.pk or is_taken or night.club.rules.duel or either_blocks(user.pk, partner_id):
             raise Refusal(_("That player is not free to be your partner."))
         other = _enter(night, partner_id)

@@ -77,10 +77,11 @@ def page(request: HttpRequest, member: Membership, key: str) -> HttpResponse:
         places = {place.user_id: place for place in night.places.select_related("partner__user", "sitting__match")}
         call, own = selectors.calls(club.pk).get(member.user_id, {}), places.get(member.user_id)
         others = [one.user for one in selectors.members(club) if one != member]
+        taken = {pk for pk, place in places.items() if place.partner_id or place.is_leaving}
         context |= {
             "own": own,
             "call": call,
-            "partners": [one for one in others if not (one.pk in places and places[one.pk].partner_id)],
+            "partners": [one for one in others if one.pk not in taken],
             "outside": [one for one in others if not (one.pk in places and places[one.pk].is_in)],
         }
     elif not night.is_planned:

@@ -49,8 +49,10 @@ def forfeit_at(match: Match, player: Player) -> datetime | None:
 
 
 def heir(match: Match) -> Player | None:
-    """Who would host a private table next: whoever is present and sat down first."""
+    """Who would host a private table next: whoever is present and sat down first. A stalled one goes to a rival."""
     others = [player for player in match.humans if player.is_present and player.user_id != match.host_id]
+    if match.paused_at and match.policy.limits_pauses and (host := match.player_for(match.host_id)):
+        others = [player for player in others if engine.team_of(player.seat) != engine.team_of(host.seat)] or others
     return min(others, key=lambda player: player.pk, default=None)
 
 
@@ -58,7 +60,8 @@ def host_passes_at(match: Match) -> datetime | None:
     if not (match.policy.has_host and heir(match)):
         return None
     if host := match.player_for(match.host_id):
-        return host.gone_at and host.gone_at + timing.HOST_GRACE
+        stalled_at = match.paused_at + timing.LONGEST_PAUSE if match.paused_at and match.policy.limits_pauses else None
+        return min(filter(None, [stalled_at, host.gone_at and host.gone_at + timing.HOST_GRACE]), default=None)
     return match.created_at + timing.REMATCH_HOST_GRACE if match.host_id else match.created_at
 
 

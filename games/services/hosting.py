@@ -1,15 +1,20 @@
 """The host of a private table: who it is, and what they may do while the game is on."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed
 from games.models import Match
 from games.refusals import HostOnly
 from games.selectors import schedule
 from games.services import voice as voice_calls
 from games.services.turns import store
+
+PAUSES = Quota("pauses", 3, timedelta(days=1))
 
 
 def lock_as_host(match_id: int, user_id: int | None) -> Match:
@@ -25,7 +30,8 @@ def pass_on(match: Match) -> None:
     """Give a locked table to its heir. With nobody present, it goes to whoever comes first."""
     heir = schedule.heir(match)
     match.host_id = heir.user_id if heir else None
-    match.save(update_fields=["host"])
+    match.paused_at = match.paused_at and timezone.now()  # The heir has as long to decide.
+    match.save(update_fields=["host", "paused_at"])
 
 
 @transaction.atomic
@@ -34,6 +40,8 @@ def set_paused(match_id: int, user_id: int | None, *, paused: bool) -> None:
     if match.policy.strict_attendance:
         raise NotAllowed(_("A rated game cannot be paused."))
     if match.is_playing and paused != bool(match.paused_at):
+        if paused and match.policy.limits_pauses and not PAUSES.spend(match.code, user_id):
+            raise NotAllowed(_("A club’s game can be paused three times in a day."))
         pause(match, paused=paused)
         store(match)
 

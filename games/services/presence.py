@@ -1,8 +1,10 @@
 """Players coming and going, and the bots that hold their seats meanwhile."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -88,11 +90,31 @@ def step_out(match_id: int, user_id: int | None) -> None:
         store(match)
 
 
-def put_aside(user_id: int, *, but: int | None = None) -> None:
-    """A player has found people. Their games against bots stop until they are back, and Play now waits no more."""
-    own = Match.objects.live().filter(players__user=user_id, kind__in=[Match.Kind.PUBLIC, Match.Kind.BOTS])
-    for match in own.filter(paused_at=None, deserted_at=None).exclude(pk=but or 0):
-        leave(match.pk, user_id) if match.is_waiting else step_out(match.pk, user_id)
+def put_aside(user_ids: Collection[int], *, but: str = "") -> None:
+    """They have found people. Their games against bots stop until they are back, and Play now waits no more."""
+    for match_id, user_id, status in _casual(user_ids, paused_at=None, deserted_at=None).exclude(match__code=but):
+        leave(match_id, user_id) if status == Match.Status.WAITING else step_out(match_id, user_id)
+
+
+def stop_games(user_ids: Collection[int]) -> None:
+    """Those against bots, while their players are asked a question over the top of them."""
+    for match_id, user_id, _status in _casual(user_ids, paused_at=None, deserted_at=None):
+        step_out(match_id, user_id)
+
+
+def resume_games(user_ids: Collection[int]) -> None:
+    """Those whose pages are still open. Any other goes on when its player arrives."""
+    for match_id, user_id, _status in _casual(user_ids, paused_at__isnull=False).exclude(socket=""):
+        with transaction.atomic():
+            match = Match.objects.lock(match_id)
+            if match.paused_at and (player := match.player_for(user_id)) and player.socket:
+                hosting.pause(match, paused=False)
+                store(match)
+
+
+def _casual(user_ids: Collection[int], **of_match: object) -> "QuerySet[Player, tuple[int, int, str]]":
+    matches = Match.objects.live().filter(kind__in=[Match.Kind.PUBLIC, Match.Kind.BOTS], **of_match)
+    return Player.objects.filter(user__in=user_ids, match__in=matches).values_list("match", "user", "match__status")
 
 
 def _save(match: Match, player: Player) -> None:

@@ -23,7 +23,7 @@ from games.signals import rematch_opened
 def join(match_id: int, user: User, *, address: str = "", rated: bool | None = None) -> Match:
     """Take the same seat at the table that follows this one. It starts by itself when everyone has.
 
-    Whoever is first decides whether it is `rated`, and one who asked otherwise is asked to agree.
+    Whoever is first decides whether it is `rated`, and one who asked for another game is asked to agree.
     """
     seating.check_table_quota(user, address)
     previous = Match.objects.lock(match_id)
@@ -44,7 +44,8 @@ def join(match_id: int, user: User, *, address: str = "", rated: bool | None = N
         _take_back(match, user)
     seating.check_welcome(match, user)
     seating.sit(match, user, seat=(seat := _seat_for(match, player.seat)))
-    if match.is_waiting and match.rated != rated:
+    is_same_game = (match.rules, match.turn_seconds) == (previous.rules, previous.turn_seconds)
+    if match.is_waiting and (match.rated != rated or (rated and not is_same_game)):
         set_agreed(match.seats[seat], agreed=False)
     expected = {other.user_id for other in previous.humans if other.user_id and not other.held}
     if match.is_waiting and expected <= {other.user_id for other in match.humans}:

@@ -12,6 +12,7 @@ from games import engine
 from games.models import HeadToHead, Match, Result, Tally
 from games.replaying import casualties
 from games.selectors.tables import is_listed_for
+from games.signals import matches_recounted
 
 
 def note_results(match: Match) -> None:
@@ -75,6 +76,7 @@ def set_counted(matches: Mapping[int, bool]) -> None:
             changed.add(result.user)
     for user in changed:
         recount(user)
+    matches_recounted.send(Match, matches=matches)
 
 
 def lock_totals(match_ids: Collection[int]) -> None:

@@ -123,7 +123,10 @@ def move(match_id: int, host_id: int | None, player_id: int, seat: engine.Seat) 
     match = _waiting(match_id, host_id)
     _check_exists(match, seat)
     if (player := _find(match, player_id)) and player.seat != seat:
+        has_new_partner = not match.rules.duel and engine.team_of(seat) != engine.team_of(player.seat)
         _swap(match, player, seat)
+        if match.rated and has_new_partner:
+            ask_again(match)
         store(match)
 
 

@@ -134,11 +134,13 @@ def challenge(
                 return room
         elif not room.is_waiting or earlier.user_id in room.removed:
             continue
-        elif seated == {other.pk} and _is_challenged(user, room):
-            accept_challenge(user, room.pk, may_begin=(room.rules, room.rated) == (rules, rated), as_rated=rated)
+        elif seated == {other.pk} and _challenge_to(user, room):
+            accept_challenge(user, room.pk, is_wanted=(room.rules, room.rated) == (rules, rated))
             return room
         elif seated == {user.pk} and (room.rules, room.turn_seconds, room.rated) == (rules, turn_seconds, rated):
             match = room
+            if earlier.state == Challenge.State.CHANGED:  # No repeat, since its notice tells of another game.
+                cache.delete(_key(user, room, other.pk))
     match = match or rooms.open_another_room(user, rules, turn_seconds, address=address, level=level, rated=rated)
     invite(user, other, match.pk, CHALLENGED)
     asked = {"user": other, "state": Challenge.State.ASKED, "expires_at": timezone.now() + LASTS}
@@ -148,25 +150,25 @@ def challenge(
 
 
 @transaction.atomic
-def accept_challenge(user: User, match_id: int, *, may_begin: bool = True, as_rated: bool | None = None) -> None:
+def accept_challenge(user: User, match_id: int, *, is_wanted: bool = True) -> None:
     """Take the free seat. Both have now said yes, so the duel begins if the challenger is still there.
 
-    If they are not, they are called back. If they have changed the game since, they must start it themselves.
+    If they are not, they are called back. If the game is not the one that the notice told of, or that this player
+    asked for (`is_wanted`), the challenger must start it, and a rated one must first be agreed to.
     """
     seating.lock_user(user)
     match = Match.objects.lock(match_id)
-    if not _is_challenged(user, match):
+    if not (note := _challenge_to(user, match)):
         return
-    is_as_offered = Challenge.objects.filter(match=match, state=Challenge.State.ASKED).exists()
+    is_as_told = (note.data["rules"], "stake" in note.data) == (match.rules.name, match.rated)
+    is_agreed = is_wanted and is_as_told and Challenge.objects.filter(match=match, state=Challenge.State.ASKED).exists()
     if not match.player_for(user.pk):
         free = set(match.rules.seats) - {player.seat for player in match.humans}
-        if as_rated is None:  # They have agreed to a rated game only if it is the one that they were told of.
-            as_rated = match.rated if is_as_offered else False
-        rooms.take_seat(match_id, user, min(free, default=0), as_rated=as_rated)
+        rooms.take_seat(match_id, user, min(free, default=0), as_rated=match.rated and is_agreed)
     host = match.player_for(match.host_id)
     if host and host.user and not host.is_present:
         notify(host.user, ACCEPTED, sender=user, subject=match.code, lasts=LASTS, code=match.code)
-    elif host and is_as_offered and may_begin:
+    elif host and is_agreed:
         rooms.start(match_id, host.user_id)
 
 
@@ -174,7 +176,7 @@ def accept_challenge(user: User, match_id: int, *, may_begin: bool = True, as_ra
 def decline_challenge(user: User, match_id: int) -> None:
     """The room tells a challenger who is in it, and the inbox one who is not."""
     match = Match.objects.lock(match_id)
-    if not _is_challenged(user, match):
+    if not _challenge_to(user, match):
         return
     note_answer(match, user.pk, Challenge.State.DECLINED)
     store(match)
@@ -191,9 +193,9 @@ def note_answer(match: Match, user_id: int, state: Challenge.State) -> None:
     cache.delete_many([_key(player.user, match, user_id) for player in match.humans if player.user])
 
 
-def _is_challenged(user: User, match: Match) -> bool:
+def _challenge_to(user: User, match: Match) -> Notification | None:
     unexpired = user.notifications.filter(expires_at__gt=timezone.now())
-    return unexpired.filter(kind=CHALLENGED.name, subject=match.code).exists()
+    return unexpired.filter(kind=CHALLENGED.name, subject=match.code).last()
 
 
 def recently_invited(user: User, match: Match, other_ids: Iterable[int]) -> set[int]:

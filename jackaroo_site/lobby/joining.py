@@ -1,5 +1,6 @@
 """Taking up a wish."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.urls import reverse
@@ -45,7 +46,7 @@ def take_up(wish: Wish, user: User, *, address: str, as_rated: bool | None) -> s
     """Gives the page to go to. Whatever the player was waiting at gives way, so that nobody comes to it in vain."""
     if wish.source == Source.QUEUE:
         queueing.take_up(user, wish.rules, address=address)
-        presence.put_aside(user.pk)
+        _stop_waiting(user, but=wish.key)
         return reverse("ranked")
     if not (match := tables.find(wish.key)):
         raise Gone
@@ -57,8 +58,21 @@ def take_up(wish: Wish, user: User, *, address: str, as_rated: bool | None) -> s
     except SeatTaken as refusal:
         raise Gone from refusal
     queueing.drop(user)
-    presence.put_aside(user.pk, but=match.pk)
+    _stop_waiting(user, but=wish.key)
     return match.get_absolute_url()
+
+
+def _stop_waiting(user: User, *, but: str) -> None:
+    """A private room is kept, since its link may be out, and only leaves the lobby."""
+    for wish in reading.current():
+        is_left = wish.source in {Source.ROOM, Source.CLUB} and wish.ids == [user.pk]
+        if is_left and wish.key != but and (match := tables.find(wish.key)):
+            with suppress(Refusal):  # It has started or passed on meanwhile.
+                if wish.source == Source.ROOM:
+                    rooms.set_open_to(match.pk, user.pk, Match.OpenTo.LINK)
+                else:
+                    presence.leave(match.pk, user.pk)
+    presence.put_aside([user.pk], but=but)
 
 
 def _sit_in_room(match: Match, user: User, as_rated: bool | None) -> None:

@@ -16,7 +16,7 @@ from games.models import Match, Player
 from games.selectors import tables
 from jackaroo_site.lobby.wishes import Person, Source, Viewer, Wish
 from leaderboard.models import Contender, Ticket
-from leaderboard.selectors import admission
+from leaderboard.selectors import admission, careers
 
 BOTS_GIVE_WAY = timedelta(minutes=5)  # How long a Play now table that has begun with bots is still on offer.
 ROOM_WAITS = timedelta(minutes=10)  # After the last of its people has gone, perhaps to call the others.
@@ -47,7 +47,8 @@ def viewer_of(user: object, wishes: Sequence[Wish] | None = None) -> Viewer:
     """Given `wishes` with nothing rated among them, it asks nothing."""
     if not isinstance(user, User):
         return Viewer()
-    return Viewer(user.pk, (wishes is None or any(wish.rated for wish in wishes)) and admission.is_admitted(user))
+    may_rate = (wishes is None or any(wish.rated for wish in wishes)) and admission.is_admitted(user)
+    return Viewer(user.pk, careers.most_at_stake(user) if may_rate else {}, user.is_guest)
 
 
 def _searches() -> list[Wish]:

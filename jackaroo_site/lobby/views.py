@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import refusals
-from accounts.addresses import address_hash
+from accounts.addresses import address_hash, next_page
 from accounts.services.guests import user_or_new_guest
 from games.services import capacity, seating
 from jackaroo_site.lobby import joining, reading, wishes
@@ -39,7 +39,7 @@ def join(request: HttpRequest, key: str, as_rated: bool) -> HttpResponse:
         if answer := refusals.in_place(request, refusal):
             return answer
         refusals.tell(request, refusal)
-        return redirect("home")
+        return redirect(next_page(request) or "home")  # Whoever was waiting may have come to this player's own table.
 
 
 def lines_for(user: object, *, only_offers: bool = False) -> list[Line]:
@@ -50,7 +50,7 @@ def lines_for(user: object, *, only_offers: bool = False) -> list[Line]:
 def as_json(lines: Sequence[Line]) -> list[dict[str, Any]]:
     return [
         {"rules": wish.rules.name, "players": wish.rules.players, "rated": wish.rated, "join": _address(wish)}
-        for wish, *_ in lines
+        for wish in (line.wish for line in lines if not line.sign_up_at)
     ]
 
 

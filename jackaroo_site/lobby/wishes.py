@@ -3,7 +3,7 @@
 A wish carries all that decides who may see it, so that showing it to one more visitor costs no query.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -63,7 +63,8 @@ class Wish(msgspec.Struct):
 
 class Viewer(NamedTuple):
     id: int | None = None
-    may_rate: bool = False
+    stakes: Mapping[str, int] = {}  # The most, by game. Empty for whoever may not play a rated one.
+    is_guest: bool = False
 
 
 class Line(NamedTuple):
@@ -72,6 +73,8 @@ class Line(NamedTuple):
     wish: Wish
     named: list[Person]
     is_near: bool
+    points: int = 0  # The most at stake.
+    sign_up_at: str = ""  # For a guest who would need an account, the code of the table that waits meanwhile.
 
 
 def lines(wishes: Sequence[Wish], viewer: Viewer) -> list[Line]:
@@ -82,12 +85,16 @@ def lines(wishes: Sequence[Wish], viewer: Viewer) -> list[Line]:
 
 def offers(wishes: Sequence[Wish], viewer: Viewer) -> list[Line]:
     """For somebody who is waiting: the others who want the same game, and came another way."""
-    own = {wish.game for wish in wishes if viewer.id in wish.ids and not (wish.has_begun and len(wish.ids) > 1)}
-    return lines([wish for wish in wishes if wish.game in own], viewer)
+    own = {one.game: one.key for one in wishes if viewer.id in one.ids and not (one.has_begun and len(one.ids) > 1)}
+    alike = [wish for wish in wishes if wish.game in own]
+    if (found := lines(alike, viewer)) or not viewer.is_guest:
+        return found
+    signed_up = viewer._replace(stakes=dict.fromkeys(own, 0))
+    return [line._replace(sign_up_at=own[line.wish.game]) for line in lines(alike, signed_up)]
 
 
 def line_of(wish: Wish, viewer: Viewer) -> Line | None:
-    if (wish.rated and not viewer.may_rate) or viewer.id in wish.barred:
+    if (wish.rated and wish.game not in viewer.stakes) or viewer.id in wish.barred:
         return None
     if wish.audience is not None and viewer.id not in wish.audience:
         return None
@@ -98,9 +105,10 @@ def line_of(wish: Wish, viewer: Viewer) -> Line | None:
         may_join = bool(others) and (viewer.id not in wish.ids or len(others) + 1 >= wish.rules.players)
     if not may_join:
         return None
+    points = viewer.stakes[wish.game] if wish.rated else 0
     if wish.is_anonymous:
-        return Line(wish, [], is_near=False)
+        return Line(wish, [], is_near=False, points=points)
     # As on the club's own page, its members see who is at its tables.
     is_club = wish.source == Source.CLUB
     named = [person for person in others if admits(person.seen_by, is_friend=is_club or viewer.id in person.friends)]
-    return Line(wish, named, is_near=is_club or any(person.is_near(viewer.id) for person in others))
+    return Line(wish, named, is_near=is_club or any(person.is_near(viewer.id) for person in others), points=points)

@@ -37,6 +37,7 @@ def _shown(context: template.Context, *, only_offers: bool) -> dict[str, Any]:
     return {
         "is_on": True,
         "only_offers": only_offers,
+        "page": context["request"].path,
         "html": views.as_html(lines),
         "csrf_token": context.get("csrf_token"),
     }

@@ -8,8 +8,8 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from games.engine import DUELS, RULE_SETS
-from leaderboard import quarters, timing
+from games.engine import DUELS, GAMES, RULE_SETS
+from leaderboard import elo, quarters, timing
 from leaderboard.models import Rating, RatingChange, Standing
 from leaderboard.models.rating import TROPHY_PLACES
 from leaderboard.selectors.ladders import Ladder
@@ -55,6 +55,11 @@ def own_ratings(user: User, games: Iterable[str] = RULE_SETS) -> dict[str, Ratin
     """By rule set. One that they have not played is at its start."""
     found = {rating.rule_set: rating for rating in user.ratings.filter(kind=Rating.Kind.PLAYER)}
     return {rule_set: found.get(rule_set) or Rating(rule_set=rule_set) for rule_set in games}
+
+
+def most_at_stake(user: User) -> dict[str, int]:
+    """By game, whoever the opponents are."""
+    return {game: elo.k_factor(rating.games) for game, rating in own_ratings(user, GAMES).items()}
 
 
 def recent_entries(user: User) -> list[RatingChange]:

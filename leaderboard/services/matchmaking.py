@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.engine import RULE_SETS
 from games.models import Sweep
-from games.services import outages
+from games.services import outages, presence
 from leaderboard import pairing, timing
 from leaderboard.models import Contender, Matchmaker, ReadyCheck, Ticket
 from leaderboard.selectors.queue import seekers
@@ -34,6 +34,8 @@ def run_pass() -> None:
     tables.sort(key=lambda table: -max(party.waited for party in table.parties))
     for table in tables[:MOST_TABLES]:
         queueing.start_ready_check(table)
+    if asked := [seeker.id for table in tables[:MOST_TABLES] for seeker in table.seats]:
+        transaction.on_commit(lambda: presence.stop_games(asked), robust=True)
     Matchmaker.objects.update(ran_at=timezone.now())
 
 

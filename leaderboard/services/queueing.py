@@ -31,6 +31,7 @@ from leaderboard.selectors.queue import contender_of, group_of, search_counts_fr
 from leaderboard.services import conduct, stakes
 from leaderboard.signals import match_made
 
+NOTICE_LASTS = timedelta(minutes=10)
 JOINS = Quota("ranked-joins", 30, timedelta(minutes=5))
 INVITATIONS_TO_ONE = Quota("ranked-invitations", 12, timedelta(hours=1))
 
@@ -158,9 +159,8 @@ def make_way_for(match: Match) -> None:
     for contender in searching.select_related("user", "ticket"):
         if match.rated or (contender.ticket and contender.ticket.is_on_call):
             drop(contender.user)
-    for player in match.humans if match.rated else ():
-        if player.user_id:
-            presence.put_aside(player.user_id)
+    if match.rated:
+        presence.put_aside([player.user_id for player in match.humans if player.user_id])
 
 
 def _may_be_marked(ticket: Ticket | None, check: ReadyCheck | None) -> bool:
@@ -199,9 +199,6 @@ def _enter(user: User, ticket: Ticket, address: str) -> Ticket:
     )
     announce([user.pk])
     return ticket
-
-
-NOTICE_LASTS = timedelta(minutes=10)
 
 
 def announce(user_ids: Iterable[int]) -> None:
@@ -247,7 +244,8 @@ def decline_invitations(user_ids: Collection[int]) -> None:
 def call_off(check_id: int) -> None:
     """Its tickets search again, with the wait that they had."""
     contenders = Contender.objects.filter(ticket__ready_check=check_id)
-    announce(contenders.values_list("pk", flat=True))
+    announce(user_ids := list(contenders.values_list("pk", flat=True)))
+    transaction.on_commit(lambda: presence.resume_games(user_ids), robust=True)
     contenders.update(seat=None, asked=False, accepted=False)
     _close(check_id)
 

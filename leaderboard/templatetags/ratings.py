@@ -58,7 +58,10 @@ def stakes_at(match: Match, viewer: User) -> dict[str, Any]:
     }
 
 
-register.filter("may_be_rated_again", rematches.may_be_rated)
+@register.simple_tag
+def rematch_stakes(match: Match, viewer: User) -> int | None:
+    """The most that it could win or lose, if it may be rated."""
+    return careers.most_at_stake(viewer)[match.rules.game] if rematches.may_be_rated(match) else None
 
 
 @register.inclusion_tag("leaderboard/profile.html")

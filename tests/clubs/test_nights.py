@@ -268,3 +268,13 @@ def test_a_pinned_notice_is_text_and_can_be_reported_and_removed(client, club, p
     titles.remove(admin_user, report.case_id, report.pk)
     club.refresh_from_db()
     assert (report.case.subject, club.name, club.notice) == (people[0], "Majlis", "")
+
+
+def test_choosing_somebody_as_a_partner_does_not_keep_them_from_leaving(db):
+    *seated, late = (new_user(f"Member{number}") for number in range(5))
+    night = nights.plan(new_club(*seated, late).pk, seated[0], zone="UTC", boards=1)
+    for user in seated:
+        line.join(night.pk, user)
+    line.leave(night.pk, seated[1])
+    with pytest.raises(Refusal):
+        line.join(night.pk, late, seated[1].pk)

@@ -11,7 +11,10 @@ from clubs import standings
 from clubs.models import Game, Role
 from clubs.selectors import Results
 from clubs.services import members, play, results
-from games.services import dealing, presence, rooms
+from games.engine import DUELS
+from games.engine.snapshot import dump_rules
+from games.services import dealing, hosting, presence, rooms
+from leaderboard.services import corrections
 from tests.support.cups import finish, new_club, tally
 from tests.support.people import new_user
 from tests.support.tables import fresh
@@ -33,8 +36,8 @@ def change(game, user, kind):
     results.change(game.club_id, user, game.pk, kind, Game.objects.get(pk=game.pk).revision)
 
 
-def dealt(club, host, other):
-    match, _is_called = play.open_table(club, host)
+def dealt(club, host, other, rated=False):
+    match, _is_called = play.open_table(club, host, rated=rated)
     rooms.take_seat(match.pk, other, 1)
     rooms.start(match.pk, host.pk)
     dealing.deal(fresh(match))
@@ -155,3 +158,27 @@ def test_a_table_is_rated_if_asked_and_takes_in_nobody_who_asked_for_another(cli
     members.join(club.pk, guest := create_guest())
     with pytest.raises(Refusal):
         play.open_table(club, guest, rated=True)
+
+
+def test_a_host_cannot_stall_a_game_by_pausing_it(club, people, clock):
+    host, rival = people[:2]
+    match = dealt(club, host, rival)
+    for user in (host, rival):
+        presence.arrive(match.pk, user.pk, f"tab{user.pk}")
+    for paused in (True, False, True, False, True):
+        hosting.set_paused(match.pk, host.pk, paused=paused)
+    for seconds, hosted_by in [(599, host), (2, rival), (600, host)]:
+        clock.run(seconds)
+        assert (fresh(match).host, bool(fresh(match).paused_at)) == (hosted_by, True)
+    hosting.set_paused(match.pk, host.pk, paused=False)
+    with pytest.raises(NotAllowed):
+        hosting.set_paused(match.pk, host.pk, paused=True)
+
+
+def test_a_match_that_a_moderator_voids_leaves_the_standings_until_it_is_restored(people):
+    club = new_club(*people, rule_fields=dump_rules(DUELS["classic"]))
+    finish(match := dealt(club, *people[:2], rated=True))
+    lines = corrections.void_match(match.pk)
+    assert tally(club) == []
+    corrections.restore([line.pk for line in lines])
+    assert tally(club) == [("Salem", 1, 0), ("Noura", 0, 1)]

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from django.test import Client
 
-from accounts.models import FriendSettings, Notification
+from accounts.models import FriendSettings, Notification, User
 from accounts.services import blocks
 from clubs.services import members, play
 from games.engine import CLASSIC, DUELS
@@ -257,3 +257,52 @@ def test_a_game_against_bots_is_put_aside_for_the_match_and_goes_on_afterwards(
         accept(*people[:2])
     assert fresh(bots).paused_at
     assert not presence.arrive(bots.pk, people[0].pk, "tab").paused_at
+
+
+def test_a_game_against_bots_stops_for_a_ready_check_and_goes_on_if_it_fails(
+    people, django_capture_on_commit_callbacks
+):
+    bots = new_match(people[0], kind="bots")
+    presence.arrive(bots.pk, people[0].pk, "tab")
+    for user in people[:2]:
+        seek(user)
+    with django_capture_on_commit_callbacks(execute=True):
+        matchmaking.run_pass()
+    assert fresh(bots).paused_at
+    with django_capture_on_commit_callbacks(execute=True):
+        queueing.leave(people[1].pk)
+    assert not fresh(bots).paused_at
+
+
+def test_a_guest_at_a_table_with_a_bot_is_told_of_an_account_that_waits_and_can_sign_up_for_it(people):
+    seek(people[0])
+    guest = as_(None)
+    table = guest.post("/play/now/", {"players": 2}).url
+    assert f'formaction="{table}sign-up/"' in guest.get(table).text
+    assert guest.get("/lobby.json").json()["wanted"] == []
+    assert views.as_json(views.lines_for(User.objects.guests().get(), only_offers=True)) == []
+
+
+def test_a_line_gives_the_viewers_own_stakes(people):
+    seek(people[0])
+    Rating.objects.create(user=people[2], rule_set=DUEL.game, games=30)
+    assert ("up to 40 points" in shown(people[1]), "up to 16 points" in shown(people[2])) == (True, True)
+
+
+@pytest.mark.parametrize("way", ["now", "room", "club"])
+def test_two_who_take_each_other_up_do_not_swap_tables(people, way):
+    club, (one, other) = club_of(people[:2], DUEL), people[:2]
+    come_by(way, one, None, DUEL, club)
+    table = come_by("room", other, None, DUEL, club)
+    [theirs], [ours] = wanted(one), wanted(other)
+    assert as_(one).post(theirs["join"]).url == as_(other).post(ours["join"], {"next": table}).url == table
+    assert wanted(people[2]) == []
+
+
+def test_the_contract_from_a_rated_room_in_the_lobby_to_its_start(people):
+    room = as_(people[0]).post("/play/friends/", {"rated": "on", "players": 2}).url
+    as_(people[0]).post(f"{room}room/open/", {"open_to": "everyone"})
+    [wish] = wanted(people[1])
+    assert wish == {"rules": "classic", "players": 2, "rated": True, "join": wish["join"]}
+    assert as_(people[1]).post(wish["join"]).url == as_(people[0]).post(f"{room}room/start/").url == room
+    assert (Match.objects.get().is_starting, Match.objects.get().stakes.count()) == (True, 2)

@@ -208,3 +208,33 @@ def test_a_place_needs_five_opponents_and_a_profile_says_how_many_and_leads_with
     assert Standing.objects.exclude(listed_until=None).count() == 2
     corrections.void_match(last.pk)
     assert not Standing.objects.exclude(listed_until=None).exists()
+
+
+@pytest.mark.parametrize("is_new_notice_lost", [False, True])
+def test_challenging_again_slips_no_rated_game_under_an_unrated_notice(four, is_new_notice_lost):
+    as_(four[0]).post(f"/friends/{four[1].pk}/challenge/")
+    match, first = Match.objects.get(), four[1].notifications.get().data
+    presence.arrive(match.pk, four[0].pk, "tab")
+    post(four[0], match, "room/options", rated="on")
+    as_(four[0]).post(f"/friends/{four[1].pk}/challenge/", {"rated": "on"})
+    assert "+20" in inbox(four[1].pk)[0].text
+    if is_new_notice_lost:
+        four[1].notifications.update(data=first)
+    post(four[1], match, "accept")
+    assert (fresh(match).is_waiting, fresh(match).seats[1].must_agree) == (is_new_notice_lost, is_new_notice_lost)
+
+
+def test_a_rated_rematch_shows_the_stakes_and_does_not_begin_as_another_game(four):
+    match = play(four[:2], rule_set=DUEL)
+    assert "Rated, up to 40 points" in as_(four[1]).get(match.get_absolute_url()).text
+    post(four[0], match, "rematch", rated="on")
+    post(four[0], fresh(match).rematch, "room/options", rated="on", rules="joker")
+    post(four[1], match, "rematch", rated="on")
+    assert fresh(match).rematch.seats[1].must_agree
+
+
+@pytest.mark.parametrize(("seat", "status"), [(3, 302), (2, 409)])
+def test_new_partners_at_a_rated_table_are_agreed_to(four, seat, status):
+    match = room_of(four, rated="on")
+    rooms.move(match.pk, four[0].pk, match.seats[1].pk, seat)
+    assert post(four[0], match, "room/start").status_code == status

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 
 from accounts.models import User
 from accounts.services.guests import create_guest
+from clubs.models import Club
 from games.models import Match
 from leaderboard.selectors import careers
 from tests.support.ranked import players
@@ -32,6 +33,9 @@ def test_the_demo_fills_the_ladders_with_marked_players_and_matches_that_replay(
     assert client.login(username="Demo-01", password=password)
     for query in ("", "?rules=joker&kind=pairs", "?kind=duels", "?rules=complex&season=0&among=friends"):
         assert "Simulated player" in client.get(f"/leaderboard/{query}").text
+    assert [wish["rated"] for wish in client.get("/lobby.json").json()["wanted"]] == [True, False]
+    club = client.get(Club.objects.get().get_absolute_url()).text
+    assert ("1 result is disputed" in club, "Night cup" in club, "القهوة" in club) == (True, True, True)
     assert len(careers.honours(User.objects.first()).trophies) == 2
     assert "0 of 30" in run("rebuild_ratings", "--check")
     match = Match.objects.first()

@@ -6,7 +6,10 @@ import pytest
 
 from accounts.refusals import NotAllowed, Refusal
 from accounts.services.guests import create_guest
-from clubs.services import results
+from clubs.models import Role
+from clubs.services import members, results
+from games.models import Match
+from games.services import dealing
 from leaderboard.models import RatingChange
 from tests.support.cups import decide, draw_of, finish, fixture_at, new_club, new_cup, play_out, tables_of, tally
 from tests.support.people import new_user
@@ -167,3 +170,33 @@ def test_making_it_rated_asks_everybody_again_and_takes_only_accounts(client, pe
     assert (len(draw_of(cup).entries), draw_of(cup).reserves, tables_of(cup)[0].rated) == (3, [], True)
     play_out(cup)
     assert RatingChange.objects.exists()
+
+
+def test_an_organiser_cannot_stop_a_rated_match_that_has_been_dealt(people):
+    cup = new_cup(people[:4], organiser=people[0], rated=True)
+    dealing.deal(match := Match.objects.get(pk=tables_of(cup)[0].pk))
+    with pytest.raises(Refusal):
+        decide(cup, fixture_at(match), "walkover", 0)
+    organising.cancel(cup.pk, people[0])
+    clockwork.tick()
+    assert list(Match.objects.order_by("pk").values_list("status", flat=True)) == ["playing", "void"]
+    finish(match)
+    assert RatingChange.objects.filter(change__lt=0).count() == 1
+
+
+def test_a_clubs_organiser_may_give_up_their_own_match_and_leaves_the_rest_to_another_helper(people):
+    club, (owner, helper) = new_club(*people), people[:2]
+    members.set_role(club.pk, owner, club.memberships.get(user=helper).pk, Role.HELPER)
+    cup = new_cup([owner, *people[2:5]], "league", organiser=owner, club=club)
+    match = next(one for one in tables_of(cup) if one.player_for(owner.pk))
+    fixture, own = fixture_at(match), match.player_for(owner.pk).seat
+    dealing.deal(match)
+    with pytest.raises(NotAllowed):
+        decide(cup, fixture, "walkover", own)
+    finish(match, 1 - own)
+    for how, winner in [("corrected", own), ("again", None), ("neither", None)]:
+        with pytest.raises(NotAllowed):
+            decide(cup, fixture, how, winner)
+    decide(cup, fixture, "corrected", own, by=helper)
+    decide(cup, fixture, "corrected", 1 - own)
+    assert (owner.name, 0, 1) in tally(club)

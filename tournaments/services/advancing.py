@@ -145,7 +145,10 @@ def set_state(fixtures: list[Fixture], state: str) -> None:
 
 
 def end_called_off() -> None:
-    for match_id, walkover in Table.objects.filter(fixture=None, match__ended_at=None).values_list("match", "walkover"):
+    """A rated match that has been dealt is played out, or calling it off would save whoever is losing it."""
+    tables = Table.objects.filter(fixture=None, match__ended_at=None)
+    tables = tables.exclude(match__rated=True, match__status=Match.Status.PLAYING)
+    for match_id, walkover in tables.values_list("match", "walkover"):
         try:
             with transaction.atomic():
                 if not (match := Match.objects.lock(match_id)).ended_at:

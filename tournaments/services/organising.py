@@ -14,7 +14,7 @@ from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed, Refusal, TooFast
 from accounts.selectors.sanctions import NO_CHAT, check
 from accounts.services.notifications import notify
-from clubs.models import Amendment, Club, Game
+from clubs.models import Amendment, Club, Game, Role
 from clubs.selectors import membership
 from clubs.services import results
 from games.models import Match
@@ -190,6 +190,7 @@ def set_result(tournament_id: int, user: User, fixture_id: int, how: str, winner
         raise Refusal(_("That match has changed since you looked, so nothing was done. Look at it again."))
     if (winner is None) != (how in {"neither", "again", "upheld"}) or (how == "upheld" and not fixture.is_disputed):
         raise NotAllowed
+    _check_is_fair(draw, fixture, user, how, winner)
     if fixture.outcome == "neither" and tournament.ended_at and not tournament.champion_id:
         _forgive_absences(draw, fixture, user)
     if fixture.game and how in {"corrected", "upheld"}:
@@ -208,6 +209,21 @@ def set_result(tournament_id: int, user: User, fixture_id: int, how: str, winner
     for number in playing_on:
         entries.restore(draw.entries[number])
     _note(fixture, how, user)
+
+
+def _check_is_fair(draw: Draw, fixture: Fixture, user: User, how: str, winner: int | None) -> None:
+    """As in the club itself, nobody rules on their own game while a helper did not play in it, but to give it up."""
+    tournament, game = draw.tournament, fixture.game
+    if tournament.rated and any(one.state == State.PLAYING for one in [fixture, *draw.undone_by_changing(fixture)]):
+        raise Refusal(_("That would stop a rated match that is being played. Wait until it ends."))
+    if not (tournament.club and (game.how != Game.How.WALKOVER if game else fixture.state == State.PLAYING)):
+        return
+    people = game.sides if game else [draw.sides[number] for number in fixture.numbers]
+    sides = {one.user_id: side for side in (0, 1) for one in people[side] if one.user_id}
+    if (own := sides.get(user.pk)) is None or winner == 1 - own or (how == "again" and fixture.winner == own):
+        return
+    if tournament.club.memberships.filter(role__gte=Role.HELPER).exclude(user__in=sides).exists():
+        raise NotAllowed(_("You played in this match, so another of the club’s helpers must decide it."))
 
 
 def may_enter_result(draw: Draw, fixture: Fixture, user_id: int | None) -> bool:

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from accounts.access import player_of
 from accounts.refusals import BadMessage, NotAllowed, checked, shown_on
@@ -12,6 +12,7 @@ from accounts.services.guests import newcomer
 from accounts.services.notifications import withdraw
 from clubs.selectors import clubs_of
 from clubs.services import results
+from clubs.views.club import page_with_a_form
 from games import engine, timing
 from games.forms.room import ChosenForm
 from games.services import rated, screens
@@ -22,8 +23,6 @@ from tournaments.selectors import finding, showing
 from tournaments.selectors.draw import Draw
 from tournaments.services import entries, organising
 from tournaments.views.pages import in_tournament
-
-page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @page_with_a_form

@@ -10,13 +10,13 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import User
-from clubs.models import Club, Emblem, Role, Sitting
+from clubs.models import Amendment, Club, Emblem, Role, Sitting
 from clubs.services import line, members, nights, results
 from games import engine, timing
 from games.engine.snapshot import dump_rules
 from games.models import Match, Review
 from games.selectors.tables import with_seats
-from games.services import reviews
+from games.services import reviews, rooms
 from tournaments.models import Format, Tournament
 from tournaments.selectors.draw import Draw
 from tournaments.services import entries, organising
@@ -31,7 +31,8 @@ WOODEN_GAMES, PUZZLES = 6, 5
 def make_club(players: Sequence[User], chance: random.Random) -> Club:
     """The members' matches of the last two months are its games."""
     owner, rules = players[0], replace(engine.CLASSIC, king_moves=True)
-    fields = {"rule_fields": dump_rules(rules), "turn_seconds": timing.turn_seconds("normal")}
+    fields: dict[str, Any] = {"rule_fields": dump_rules(rules), "turn_seconds": timing.turn_seconds("normal")}
+    fields["notice"] = "القهوة علينا هذا الأسبوع"
     club = members.found(owner, name="ديوانية تجريبية", emblem=Emblem.CUP, is_listed=True, **fields)
     for player in players[1:]:
         members.join(club.pk, player)
@@ -43,7 +44,17 @@ def make_club(players: Sequence[User], chance: random.Random) -> Club:
     _hold_night(club, players, chance)
     _hold_cup(club, "Demo cup", players[:8], chance, matches=7)
     _hold_cup(club, "كأس تجريبي", players[:12], chance, matches=len(players[:12]) // 2)
+    _plan_cup(club, players[:6])
+    game = results.enter(club.pk, players[2], [players[2].pk], [players[3].pk])
+    results.change(club.pk, players[3], game.pk, Amendment.Kind.DISPUTED, game.revision)
     return club
+
+
+def open_rooms(players: Sequence[User]) -> None:
+    """They stay in the lobby for ten minutes, as any room does whose host has gone."""
+    for host, game, rated in [(players[1], "classic_duel", True), (players[2], "complex", False)]:
+        room = rooms.open_room(host, engine.GAMES[game], timing.turn_seconds("normal"), rated=rated)
+        rooms.set_open_to(room.pk, host.pk, Match.OpenTo.EVERYONE)
 
 
 def solve_puzzles(player: User) -> None:
@@ -71,6 +82,14 @@ def review_duels(player: User) -> None:
         Review.objects.create(match_id=result.match_id)
     reviews.work()
     Mistake.objects.update(due_at=timezone.now())
+
+
+def _plan_cup(club: Club, players: Sequence[User]) -> None:
+    """Rated, and repeated on each of the club's nights."""
+    fields = {"rule_fields": dump_rules(engine.GAMES["classic_duel"]), "turn_seconds": club.turn_seconds}
+    cup = organising.create(players[0], club, name="Night cup", format=Format.SWISS, rated=True, repeats=True, **fields)
+    for player in players:
+        entries.join(cup.pk, player)
 
 
 def _hold_cup(club: Club, name: str, players: Sequence[User], chance: random.Random, *, matches: int) -> None:

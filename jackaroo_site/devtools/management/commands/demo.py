@@ -49,4 +49,5 @@ class Command(BaseCommand):
         circle.make_club(players, chance)
         circle.solve_puzzles(players[0])
         circle.review_duels(players[0])
+        circle.open_rooms(players)
         self.stdout.write(f"{count} simulated players have played {len(drawn)} matches. Start the site with `serve`.")

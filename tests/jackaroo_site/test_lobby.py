@@ -286,7 +286,7 @@ def test_a_guest_at_a_table_with_a_bot_is_told_of_an_account_that_waits_and_can_
 def test_a_line_gives_the_viewers_own_stakes(people):
     seek(people[0])
     Rating.objects.create(user=people[2], rule_set=DUEL.game, games=30)
-    assert ("up to 40 points" in shown(people[1]), "up to 16 points" in shown(people[2])) == (True, True)
+    assert ("up to ±40" in shown(people[1]), "up to ±16" in shown(people[2])) == (True, True)
 
 
 @pytest.mark.parametrize("way", ["now", "room", "club"])

@@ -226,7 +226,7 @@ def test_challenging_again_slips_no_rated_game_under_an_unrated_notice(four, is_
 
 def test_a_rated_rematch_shows_the_stakes_and_does_not_begin_as_another_game(four):
     match = play(four[:2], rule_set=DUEL)
-    assert "Rated, up to 40 points" in as_(four[1]).get(match.get_absolute_url()).text
+    assert "Rated, up to ±40" in as_(four[1]).get(match.get_absolute_url()).text
     post(four[0], match, "rematch", rated="on")
     post(four[0], fresh(match).rematch, "room/options", rated="on", rules="joker")
     post(four[1], match, "rematch", rated="on")

@@ -160,7 +160,8 @@ class Site:
             )
             for number, each in enumerate(self.waiting)
         ]
-        shown = [self.waiting[int(line.wish.key)] for line in wishes.lines(standing, wishes.Viewer(player, True))]
+        viewer = wishes.Viewer(player, {wish.game: 0 for wish in standing})
+        shown = [self.waiting[int(line.wish.key)] for line in wishes.lines(standing, viewer)]
         own = [each for each in shown if each.game == game]
         return (
             (own or shown)[0] if shown and self.chance.random() < (TAKES_OWN_GAME if own else TAKES_ANOTHER) else None

@@ -26,7 +26,7 @@ class Sign(StrEnum):
 # The odds that open a case. They are longer where one player is asked the question several times over.
 ENOUGH = {Sign.SHARING: 1_000, Sign.PEEKING: 20_000, Sign.BOT: 2_000, Sign.HINT: 2_000}
 # This bounds the cost of a long match, of which only some deals are examined.
-MOST_MOVES = {Sign.SHARING: 500, Sign.PEEKING: 240, Sign.BOT: 280, Sign.HINT: 280}
+MOST_MOVES = {Sign.SHARING: 500, Sign.PEEKING: 190, Sign.BOT: 240, Sign.HINT: 240}
 # One stake covers 100 games. Some of it is put down afresh at each, so that an honest past hides nothing.
 FIRST_STAKE, LATER_STAKE = 0.8, 0.002
 MOMENTS_KEPT = 2

@@ -22,6 +22,8 @@ SHORTLIST = 4
 FAR_BEHIND = 0.4  # In log-odds. A move that looks so much worse than the one played was no rival to it.
 LAPSE = 0.03  # Added to a move's chance under any hand, so that no single move proves much.
 BOLDNESS = 0.6  # The share of the stake that rides on each choice.
+# Habits that we do not model make some honest moves fit a little. This much of the variance is charged for that.
+DOUBT = 0.06
 
 # In log-odds, at first sight and after the bot's search. The second is half a point in an even game.
 CLOSE, NEAR_TIE = 0.05, 0.02
@@ -73,13 +75,13 @@ class Deal:
         """Choices in one deal meet the same hidden cards, so their bets are added together and not compounded."""
         decisions = (one for one in self.decisions if one.turn.seat == seat and one.view.hand_sizes[other])
         score = sum((self._fit(one, other, hands) for one in decisions), Score())
-        score.gain = math.log(max(1 + BOLDNESS * score.excess, 0.05))
+        score.gain = math.log(max(1 + BOLDNESS * score.excess, 0.05)) - DOUBT * score.variance
         return score
 
     def _fit(self, decision: Decision, other: Seat, count: int) -> Score:
         """How many times likelier the move was under the other's true hand than under those that they might have held.
 
-        An honest player cannot tell the true hand from the rest, so for them it is 1 on average, however they play.
+        An honest player cannot tell the true hand from the rest, so for them it is near 1 on average.
         """
         turn, view, choices, played = decision
         ahead = Supposing(view, self.network)

@@ -28,7 +28,7 @@ _FRAME_GAPS = """async (wanted) => {
   for (let before = 0; gaps.length < wanted && !document.querySelector("#result[open]"); ) {
     const now = await new Promise(requestAnimationFrame);
     if (before) gaps.push(now - before);
-    before = document.querySelector(".marble.moving") ? now : 0;
+    before = document.querySelector(".marble.moving, #air .card") ? now : 0;
   }
   return gaps;
 }"""
@@ -36,7 +36,7 @@ _FRAME_GAPS = """async (wanted) => {
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--visits", type=positive, default=5, help="each with an empty cache")
-    parser.add_argument("--frames", type=positive, default=600, help="to time while marbles move")
+    parser.add_argument("--frames", type=positive, default=600, help="to time while cards or marbles move")
     parser.add_argument("--beside", type=checkout, nargs="+", default=[], help="other checkouts, to measure first")
 
 
@@ -79,7 +79,7 @@ def _run_on(root: Path, options: dict[str, Any], say: Say) -> Figures:
     say(f"A first visit is playable after {figures['playable_s']} s (median; {min(first):.2f} to {max(first):.2f})")
     say(f"From the home page's button, after {figures['from_home_s']} s ({min(from_home):.2f} to {max(from_home):.2f})")
     say(f"{figures['transferred_kb']} kB transferred on a first visit")
-    say(f"{figures['dropped_frames_percent']}% of {due} frames dropped while marbles moved")
+    say(f"{figures['dropped_frames_percent']}% of {due} frames dropped while cards or marbles moved")
     return figures
 
 

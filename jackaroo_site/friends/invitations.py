@@ -44,11 +44,11 @@ INVITED = register(
 
 
 def _challenge_text(note: Notification) -> str:
-    sentence = _("%(name)s challenges you to a duel.")
+    sentence = _("%(name)s challenges you to a duel.") + f" ({RULE_SET_NAMES[note.data['rules']]})"
     if stake := note.data.get("stake"):
         win, loss = (f"\N{LEFT-TO-RIGHT ISOLATE}{points:+}\N{POP DIRECTIONAL ISOLATE}" for points in stake)
         sentence += " " + _("It is rated: a win %(win)s, a loss %(loss)s.") % {"win": win, "loss": loss}
-    return naming_sender(f"{sentence} ({RULE_SET_NAMES[note.data['rules']]})", note)
+    return naming_sender(sentence, note)
 
 
 CHALLENGED = register(

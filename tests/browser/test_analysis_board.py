@@ -72,6 +72,18 @@ def short_game():
     return match.code, client.cookies[settings.SESSION_COOKIE_NAME].value
 
 
+def test_marbles_are_placed_by_keyboard_and_step_over_each_other(site, new_page):
+    page = new_page(site, desktop=True)
+    page.goto("/analysis/")
+    page.locator("#share").focus()
+    for key in ["Tab", "Tab", "ArrowRight", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowDown", "ArrowLeft"]:
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile(r"position=classic\+0,2,S4/-/-/-"))
+    expect(page.locator("#status")).to_have_text("blue: in safe cell 4")
+    page.keyboard.press("Delete")
+    expect(page).to_have_url(re.compile(r"position=classic\+0,2/-/-/-"))
+
+
 def test_the_result_shows_accuracy_unasked_and_a_moment_of_the_replay_opens_on_the_board(site, new_page):
     code, session = site.run(short_game)
     page = new_page(site)

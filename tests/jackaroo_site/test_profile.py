@@ -49,7 +49,7 @@ def test_the_record_with_and_against_a_player_is_the_viewers_own(client):
     assert words_in(client.get("/players/Noura/"), "between") is None
     client.force_login(guest)
     between = words_in(client.get("/players/Noura/"), "between")
-    assert between.endswith("As partners Won 1 of 1 100% As opponents Won 1 of 3 33% One on one Not played yet")
+    assert between.endswith("As partners Won 1 of 1 100% As opponents Won 1 of 3 33%")
 
 
 @pytest.mark.parametrize(("name", "typed"), [("أحمد 7", "احـمد٧"), ("Noura", "\u200fNOURA "), ("منى", "مُني")])

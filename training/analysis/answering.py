@@ -40,7 +40,7 @@ def check(view: SeatView, user_id: int | None, address: str) -> None:
         raise TooFast
     strict = Match.objects.live().with_policy("strict_attendance").filter(~Q(status=Match.Status.WAITING))
     if user_id and strict.filter(players__user=user_id).exists():
-        raise NotAllowed(_("The coach cannot help you until your rated or tournament game is over."))
+        raise NotAllowed(_("The coach cannot help you until the game that you are playing is over."))
     boards = {write_board(positions.turned(view.rules, view.board, seat)) for seat in view.rules.seats}
     if not boards.isdisjoint(strict.values_list("snapshot__board", flat=True)):
         raise NotAllowed(_("This board is in play at a rated or tournament table. Ask again in a moment."))

@@ -43,7 +43,7 @@ def make_club(players: Sequence[User], chance: random.Random) -> Club:
         club.games.filter(match=match).update(played_at=match.ended_at)
     _hold_night(club, players, chance)
     _hold_cup(club, "Demo cup", players[:8], chance, matches=7)
-    _hold_cup(club, "كأس تجريبي", players[:12], chance, matches=len(players[:12]) // 2)
+    _hold_cup(club, "كأس تجريبية", players[:12], chance, matches=len(players[:12]) // 2)
     _plan_cup(club, players[:6])
     game = results.enter(club.pk, players[2], [players[2].pk], [players[3].pk])
     results.change(club.pk, players[3], game.pk, Amendment.Kind.DISPUTED, game.revision)
@@ -72,6 +72,7 @@ def _hold_night(club: Club, players: Sequence[User], chance: random.Random) -> N
         for sitting in night.sittings.filter(state=Sitting.State.WOODEN).order_by("pk")[:1]:
             line.say_who_won(night.pk, owner, sitting.pk, chance.randrange(2))
     nights.end(night.pk, owner, at_once=True)
+    nights.plan(club.pk, owner, club.nights.current().get().local_start.replace(hour=21, minute=0), zone=zone)
     for player in players[1:8]:
         nights.reply(club.nights.current().get().pk, player, is_coming=chance.random() < 0.8)
 

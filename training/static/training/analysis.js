@@ -4,8 +4,18 @@
 import "../site/page.js";
 import { Board, marbleIcon } from "../games/board.js";
 import { gradeName } from "../games/coach/grades.js";
-import { rankOf } from "../games/notation.js";
-import { cardFace, cardName, colourName, config, moveWords, rankMark, reasonWords } from "../games/table/words.js";
+import { rankOf, spotOf } from "../games/notation.js";
+import {
+  cardFace,
+  cardName,
+  colourName,
+  config,
+  moveWords,
+  placeWords,
+  rankMark,
+  reasonWords,
+  stepsFromBase,
+} from "../games/table/words.js";
 import { button, embedded, find, html, write } from "../site/dom.js";
 import { fetchInTime } from "../site/forms.js";
 import { t, tn } from "../site/i18n.js";
@@ -64,6 +74,8 @@ function show(next, error) {
   board.show(step.board);
   board.markWalls(step.answer ?? step.walls);
   board.edit(mode === "setting" ? (position) => change({ board: position, walls: undefined }) : null);
+  board.element.tabIndex = mode === "setting" ? 0 : -1;
+  board.element.setAttribute("role", mode === "setting" ? "application" : "group");
   showCards();
   showAnswer();
   find("#mover").replaceChildren(marbleIcon(step.seat), t("To play: %(colour)s", { colour: colourName(step.seat) }));
@@ -74,7 +86,11 @@ function show(next, error) {
   write(find("#status"), error ?? advice());
   find("#play-out").setAttribute("href", page.dataset.play + query());
   find("#share").dataset.share = location.origin + location.pathname + query();
-  if (!document.querySelector("#problems")) history.replaceState(null, "", query());
+  try {
+    if (!document.querySelector("#problems")) history.replaceState(null, "", query());
+  } catch {
+    // Safari allows only so many changes of address, and a key that is held down makes more.
+  }
 }
 
 /** @param {string} selector */
@@ -217,6 +233,37 @@ function deal() {
   while (cards.length < wanted && free.length) cards.push(...free.splice(Math.random() * free.length, 1));
   change(holding(cards));
 }
+
+/** The marble that the keys move. */
+let picked = 0;
+
+/** @param {KeyboardEvent} event Up and down pick a marble, left and right walk it, and Delete sends it home. */
+function placeByKey(event) {
+  if (mode !== "setting" || event.altKey || !/^(Arrow|Delete|Backspace)/.test(event.key)) return;
+  event.preventDefault();
+  const { pieces } = board;
+  picked = (picked + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? 0) + pieces.length) % pieces.length;
+  const piece = pieces[picked];
+  const { colour } = piece;
+  if (!/Up|Down/.test(event.key)) {
+    const track = [...config().track.keys()].map(String);
+    track.sort((a, b) => stepsFromBase(colour, a) - stepsFromBase(colour, b));
+    const isOpen = (/** @type {Cell} */ cell) => [piece, undefined].includes(board.pieceOn(spotOf(colour, cell)));
+    const way = ["home", ...[...track, "S1", "S2", "S3", "S4"].filter(isOpen)];
+    const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    board.put(piece, by ? way[(way.indexOf(piece.cell) + by + way.length) % way.length] : "home");
+    change({ board: board.position, walls: undefined });
+  }
+  for (const each of pieces) each.element.classList.toggle("picked", each === piece);
+  write(find("#status"), `${colourName(colour)}: ${placeWords(colour, piece.cell)}`);
+}
+
+board.element.addEventListener("keydown", placeByKey);
+board.element.addEventListener("focus", () => {
+  if (mode !== "setting" || !board.element.matches(":focus-visible")) return;
+  board.pieces[picked].element.classList.add("picked");
+  write(find("#status"), t("Up and down pick a marble, left and right move it, and Delete sends it home."));
+});
 
 /** @type {(id: string, act: () => void) => void} */
 const onClick = (id, act) => find(id).addEventListener("click", () => page.hasAttribute("aria-busy") || act());

@@ -1,6 +1,7 @@
 import json
 from base64 import b64encode
 from pathlib import Path
+from secrets import token_urlsafe
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -39,7 +40,7 @@ class Command(BaseCommand):
                 "font": b64encode((settings.STATICFILES_DIRS[0][1] / "Tajawal-ExtraBold.ttf").read_bytes()).decode(),
             }
             tour = [_inline(shot, "png") for shot in _tour(browser, url)]
-            easel = browser.new_page(viewport={"width": 1600, "height": 900})
+            easel = browser.new_page(viewport={"width": 1900, "height": 900})
             easel.set_content(render_to_string("site/pictures.html", {**shots, "tour": tour}))
             easel.evaluate("document.fonts.ready.then(() => {})")
             pictures = {
@@ -74,18 +75,51 @@ def _table(browser: "Browser", url: str, language: str, device: dict[str, Any]) 
 
 
 def _tour(browser: "Browser", url: str) -> list[bytes]:
-    """The ladder of bots, a puzzle, clubs, and a cup of eight guests."""
-    organiser, *others = (browser.new_context(base_url=url) for _ in range(8))
-    cup = start_game(organiser, "/tournaments/new/", name="كأس الديوانية", format="knockout", players="2")
-    for guest in (organiser, *others):
-        start_game(guest, f"{cup}join/")
-    start_game(organiser, f"{cup}start/")
-    shots = []
-    for path, language in [("/train/", "en"), ("/puzzles/daily/", "ar"), ("/clubs/", "en"), (cup, "ar")]:
-        page = browser.new_page(base_url=url, locale=language, reduced_motion="reduce", **PHONE)
-        page.goto(path, wait_until="networkidle")
-        shots.append(page.screenshot())
-    return shots
+    """The lobby, the ladder of bots, the analysis board, a club's night and a cup, among eight people."""
+    pages = [
+        browser.new_page(base_url=url, locale=language, reduced_motion="reduce", **PHONE)
+        for language in ["en", *["ar"] * 7]
+    ]
+    host, guest, *others = pages
+    night = _night(host, pages[1:])
+    cup = start_game(host.context, "/tournaments/new/", name="كأس الديوانية", format="knockout", players="2")
+    for page in pages:
+        start_game(page.context, f"{cup}join/")
+
+    def shot(page: "Page", path: str | None = None) -> bytes:
+        if path:
+            page.goto(path, wait_until="networkidle")
+        return page.screenshot()
+
+    for page, players in zip(others, "42", strict=False):
+        room = start_game(page.context, "/play/friends/", players=players)
+        start_game(page.context, f"{room}room/open/", open_to="everyone")
+        page.goto(room, wait_until="networkidle")
+    shots = [shot(guest, "/"), shot(host, "/train/")]
+    guest.goto(f"/analysis/?position=classic+{BOARD}+0+JS,4C,KD")
+    guest.locator("#ask").press("Enter")
+    guest.locator("#options .chosen").wait_for()
+    shots += [shot(guest), shot(host, night)]
+    start_game(host.context, f"{cup}start/")
+    return [*shots, shot(browser.new_page(base_url=url, locale="ar", reduced_motion="reduce", **PHONE), cup)]
+
+
+def _night(host: "Page", members: list["Page"]) -> str:
+    """With one game on the wooden board, and four in the line."""
+    password = token_urlsafe()
+    account = {"username": "Salem", "email": "salem@example.com", "password1": password, "password2": password}
+    start_game(host.context, "/accounts/signup/", **account)
+    host.goto("/clubs/new/")
+    host.locator("[name=name]").fill("Thursday diwaniya")
+    with host.expect_navigation():
+        host.keyboard.press("Enter")
+    invitation = host.locator("[data-share]").first.get_attribute("data-share") or ""
+    night = start_game(host.context, f"{host.url}night/plan/", turns="stay", boards="1", most_tables="0")
+    for member in members:
+        start_game(member.context, invitation)
+    for member in [*members[:5], host, *members[5:]]:
+        start_game(member.context, night, do="join")
+    return night
 
 
 def _board_alone(page: "Page") -> bytes:

@@ -80,7 +80,7 @@ def _tour(browser: "Browser", url: str) -> list[bytes]:
         browser.new_page(base_url=url, locale=language, reduced_motion="reduce", **PHONE)
         for language in ["en", *["ar"] * 7]
     ]
-    host, guest, *others = pages
+    host, *others, guest = pages  # The last is in the line, and so is not being called to a game.
     night = _night(host, pages[1:])
     cup = start_game(host.context, "/tournaments/new/", name="كأس الديوانية", format="knockout", players="2")
     for page in pages:

@@ -76,7 +76,10 @@ def test_marbles_are_placed_by_keyboard_and_step_over_each_other(site, new_page)
     page = new_page(site, desktop=True)
     page.goto("/analysis/")
     page.locator("#share").focus()
-    for key in ["Tab", "Tab", "ArrowRight", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowDown", "ArrowLeft"]:
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    expect(page.locator("#status")).to_contain_text("Up and down pick a marble")
+    for key in ["ArrowRight", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowDown", "ArrowLeft"]:
         page.keyboard.press(key)
     expect(page).to_have_url(re.compile(r"position=classic\+0,2,S4/-/-/-"))
     expect(page.locator("#status")).to_have_text("blue: in safe cell 4")

@@ -259,8 +259,8 @@ function placeByKey(event) {
 }
 
 board.element.addEventListener("keydown", placeByKey);
-board.element.addEventListener("focus", () => {
-  if (mode !== "setting" || !board.element.matches(":focus-visible")) return;
+board.element.addEventListener("keyup", ({ key }) => {
+  if (mode !== "setting" || key !== "Tab") return;
   board.pieces[picked].element.classList.add("picked");
   write(find("#status"), t("Up and down pick a marble, left and right move it, and Delete sends it home."));
 });

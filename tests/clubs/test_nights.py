@@ -221,6 +221,15 @@ def test_the_night_goes_on_whatever_becomes_of_a_seated_guest(club, people, how,
     assert (len(tally(club)), Match.objects.live().count()) == (4, 1 - boards)
 
 
+def test_somebody_in_a_short_line_is_told_why_they_wait_and_is_not_asked_to_join_it(client, club, people):
+    night = evening(club, people[:2])
+    client.force_login(people[1])
+    assert "as soon as there are enough people" in client.get(night.get_absolute_url()).text
+    home = client.get("/").text
+    assert "The night has begun" in home
+    assert "Join the line" not in home
+
+
 def test_the_television_the_last_games_and_the_pictures(client, club, people):
     night = evening(club, people, boards=1)
     win(sittings(night)[0])

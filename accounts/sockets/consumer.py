@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, ParamSpec, TypeVar
 
 import msgspec
 from autobahn.exception import Disconnected
+from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -79,6 +80,10 @@ class JsonConsumer(AsyncWebsocketConsumer):
     async def handle(self, message: Any) -> None:
         """Act on one well-formed message, or raise a refusal."""
         raise NotImplementedError
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels' own hops to a thread before every message, to tidy connections that `in_database` has tidied."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def websocket_connect(self, message: Any) -> None:
         publish_on(asyncio.get_running_loop())

@@ -1,7 +1,10 @@
 import asyncio
+from contextlib import suppress
+from typing import Any
 from uuid import uuid4
 
 from channels_redis.pubsub import RedisPubSubChannelLayer
+from redis import RedisError
 
 
 class RedisChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
@@ -15,7 +18,16 @@ class RedisChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         except BaseException:
             del layer.channels[channel]
             raise
+        if listener := asyncio.current_task():
+            listener.add_done_callback(lambda _: asyncio.ensure_future(_release(layer, channel)))
         return channel
 
     async def group_discard(self, group: str, channel: str) -> None:
         await asyncio.shield(self._get_layer().group_discard(group, channel))
+
+
+async def _release(layer: Any, channel: str) -> None:
+    """The base class does this only if it is cancelled just once, and in the middle of a `receive`."""
+    layer.channels.pop(channel, None)
+    with suppress(RedisError):
+        await layer._get_shard(channel).unsubscribe(channel)

@@ -83,6 +83,17 @@ def test_the_start_waits_for_a_rule_that_is_on_its_way_and_every_tab_shows_the_r
     assert shown_board(host) == "0/19/38/57"
 
 
+def test_a_guest_is_asked_for_a_name_in_the_first_screen_and_told_how_it_went(still_site, new_page):
+    host = open_room(new_page(still_site, viewport={"width": 390, "height": 664}))
+    for name, answer in [("Admin", "mistaken for our staff"), ("Fahad", "The others see you as Fahad")]:
+        expect(host.locator("#own-name")).to_be_in_viewport()
+        host.locator("#own-name").fill(name)
+        host.get_by_role("button", name="Use this name").tap()
+        expect(host.locator(".room-naming")).to_contain_text(answer)
+    expect(host.locator(".room-naming [role=alert]")).to_have_count(0)
+    expect(host.locator(".room-seat.mine")).to_contain_text("Fahad")
+
+
 def test_a_room_works_without_its_socket(still_site, new_page, new_network):
     network = new_network(still_site)
     network.condition = "no sockets"

@@ -67,7 +67,7 @@ def test_an_installed_copy_serves_a_game_in_arabic_and_keeps_its_data_in_the_use
         visitor = Visitor(f"http://127.0.0.1:{port}", language="ar")
         page = visitor.http.get("/").text
         assert "جاكارو" in re.search(r"<title>(.*?)</title>", page, re.DOTALL)[1]
-        files = re.findall(r'"(/static/[^"]+\.\w+)"', page)
+        files = re.findall(r'/static/[^" ]+\.\w+', page)
         assert {"css", "js"} <= {file.rpartition(".")[2] for file in files}
         assert [file for file in files if not visitor.http.get(file).is_success] == []
         with visitor.table(visitor.start(level="hard", quick_start="on")) as table:

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from jackaroo_site.devtools.cluster.programs import MissingProgram, Program, fre
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 45  # Seconds that a test waits for something that should come at once, on a busy machine.
+ARRANGED = "arranged"  # A file that a site has once a test has set a position on it.
 
 
 def site_environment(data_dir, **variables):
@@ -75,7 +77,10 @@ class Site(Program):
         self.kill()
         if self._backstage:
             self._backstage.communicate()
-        assert "Traceback" not in self.log.read_text(), self.log.read_text()[-6000:]
+        log = self.log.read_text()
+        if (self.data_dir / ARRANGED).exists():  # The record of a match that jumped to a position cannot be judged.
+            log = re.sub(r"(?ms)Could not (review|examine) match.*?(?=^\d{4}-\d\d-\d\dT|\Z)", "", log)
+        assert "Traceback" not in log, log[-6000:]
 
     def _answers(self):
         try:

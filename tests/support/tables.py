@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,6 +15,7 @@ from games.engine.notation import read_board
 from games.models import Match
 from games.refusals import StaleVersion
 from games.services import dealing, seating, turns
+from tests.support.site import ARRANGED
 
 
 def new_match(*users, rules=engine.CLASSIC, kind=Match.Kind.PUBLIC, seed=1, turn_seconds=25, **options):
@@ -37,6 +39,7 @@ def fresh(match):
 
 def arrange(code, board, *hands, turn=0, struck=False):
     """Put a match into a position. Each hand is like "7H AS"; a seat that is given none holds a Nine and an Eight."""
+    (settings.DATA_DIR / ARRANGED).touch()
     match = Match.objects.get(code=code)
     hands = [*hands, *(f"9{suit} 8{suit}" for suit in "SHDC"[len(hands) :])]
     held = tuple(tuple(hand.split()) if seat in match.rules.seats else () for seat, hand in enumerate(hands))

@@ -3,7 +3,7 @@ from importlib import import_module
 import pytest
 from celery import current_app
 from django.apps import apps
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, Permission
 from django.test import Client
 
 from moderation import tasks
@@ -16,6 +16,7 @@ def db(db):
     """A transactional test that ran earlier has emptied the tables that migrations fill."""
     if not Group.objects.exists():
         import_module("moderation.migrations.0002_moderators").create_group(apps, None)
+        Group.objects.get().permissions.add(Permission.objects.get(codename="view_staffaction"))  # Since renamed.
         import_module("moderation.migrations.0003_starter_words").add_words(apps, None)
 
 

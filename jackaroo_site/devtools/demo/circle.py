@@ -41,12 +41,12 @@ def make_club(players: Sequence[User], chance: random.Random) -> Club:
     for match in with_seats(lately):
         results.note_end(club, match)
         club.games.filter(match=match).update(played_at=match.ended_at)
+    game = results.enter(club.pk, players[2], [players[2].pk], [players[3].pk])
+    results.change(club.pk, players[3], game.pk, Amendment.Kind.DISPUTED, game.revision)
     _hold_night(club, players, chance)
     _hold_cup(club, "Demo cup", players[:8], chance, matches=7)
     _hold_cup(club, "كأس تجريبية", players[:12], chance, matches=len(players[:12]) // 2)
     _plan_cup(club, players[:6])
-    game = results.enter(club.pk, players[2], [players[2].pk], [players[3].pk])
-    results.change(club.pk, players[3], game.pk, Amendment.Kind.DISPUTED, game.revision)
     return club
 
 

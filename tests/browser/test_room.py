@@ -85,8 +85,9 @@ def test_the_start_waits_for_a_rule_that_is_on_its_way_and_every_tab_shows_the_r
 
 def test_a_guest_is_asked_for_a_name_in_the_first_screen_and_told_how_it_went(still_site, new_page):
     host = open_room(new_page(still_site, viewport={"width": 390, "height": 664}))
+    expect(host.locator("#own-name")).to_be_in_viewport()
+    expect(host.locator("#share")).to_be_in_viewport(ratio=1)
     for name, answer in [("Admin", "mistaken for our staff"), ("Fahad", "The others see you as Fahad")]:
-        expect(host.locator("#own-name")).to_be_in_viewport()
         host.locator("#own-name").fill(name)
         host.get_by_role("button", name="Use this name").tap()
         expect(host.locator(".room-naming")).to_contain_text(answer)

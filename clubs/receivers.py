@@ -51,7 +51,7 @@ def note_end(match: Match, **kwargs: Any) -> None:
 
 @receiver(matches_recounted)
 def follow_the_moderators(matches: dict[int, bool], **kwargs: Any) -> None:
-    """A tournament's result is left to its organiser, since later matches rest on it."""
+    """A tournament follows them itself, under its own lock."""
     for game in Game.objects.filter(match__in=matches, match__kind__in=KINDS).exclude(winner=None):
         if (counts := matches[game.match_id or 0]) != (game.status == Game.Status.COUNTED):
             results.amend(game, Amendment.Kind.UPHELD if counts else Amendment.Kind.STRUCK, None)

@@ -17,7 +17,7 @@ class TablePolicy:
     rated: bool = False
     hints: bool = False
     has_host: bool = False  # Who may pause the game and remove players, unless attendance is strict.
-    limits_pauses: bool = False  # Its result counts, so a host who is losing must not be able to stall it.
+    limits_stalling: bool = False  # Its result counts, so whoever is losing must not be able to hold it up.
     has_room: bool = False  # Players come by a link, a code or an invitation, and choose their seats.
     listed: bool = False  # Among the games that anyone may watch.
     unlisted: bool = False  # No profile or list of friends gives its link, though whoever has that may watch.
@@ -36,7 +36,7 @@ POLICIES = {
     "bots": TablePolicy(rematch="bots", hints=True),
     "solo": TablePolicy(rematch="bots", hints=True, may_resign=True, solo=True),
     "private": TablePolicy(rematch="private", has_host=True, has_room=True, voice=True),
-    "club": TablePolicy(rematch="club", has_host=True, has_room=True, voice=True, unlisted=True, limits_pauses=True),
+    "club": TablePolicy(rematch="club", has_host=True, has_room=True, voice=True, unlisted=True, limits_stalling=True),
     "ranked": replace(_STRICT, forces_only_last_card=True, phrases_only=True, listed=True),
     "club_night": replace(_STRICT, voice=True, unlisted=True),
     "tournament": replace(_STRICT, voice=True, unlisted=True),

@@ -21,7 +21,7 @@ FIRST_ARRIVAL_WAIT = timedelta(seconds=10)
 
 HOST_GRACE = timedelta(minutes=5)
 REMATCH_HOST_GRACE = timedelta(minutes=1)  # For the host of the match before to come to its rematch.
-LONGEST_PAUSE = timedelta(minutes=10)  # Where pauses are limited. The table then passes to an opponent, who may resume.
+LONGEST_STALL = timedelta(minutes=10)  # Of a pause or a clockless turn, where stalling is limited.
 ROOM_LASTS = timedelta(days=1)
 PATIENCE = timedelta(days=30)  # Of a paused or clockless game.
 SOLO_PATIENCE = timedelta(days=1)

@@ -247,21 +247,31 @@ class Fixture(models.Model):
         return self.game is not None and self.game.is_disputed
 
     @property
-    def winner(self) -> int | None:
-        """0 for the first side, 1 for the second."""
+    def is_void(self) -> bool:
+        return self.game is not None and self.game.status == Game.Status.STRUCK
+
+    @property
+    def went_on(self) -> int | None:
+        """0 for the first side, 1 for the second. A knock-out's draw rests on it, even once the match is void."""
         return self.game.winner if self.game else 0 if self.state == "bye" else None
 
     @property
+    def winner(self) -> int | None:
+        return None if self.is_void else self.went_on
+
+    @property
     def outcome(self) -> str:
-        """A `Game.How`, "bye" or "neither". It is empty until the match is over."""
+        """A `Game.How`, "bye", "void" or "neither". It is empty until the match is over."""
         if self.game:
-            return "neither" if self.game.winner is None else self.game.how
+            return "void" if self.is_void else "neither" if self.game.winner is None else self.game.how
         return "bye" if self.state == "bye" else ""
 
     @property
     def outcome_in_words(self) -> str:
-        if self.game and self.game.is_disputed:
+        if self.is_disputed:
             return pgettext("a result", "Disputed")
+        if self.is_void:
+            return pgettext("outcome", "Void")
         if self.game:
             return pgettext("outcome", "Neither side played") if self.winner is None else self.game.get_how_display()
         return pgettext("outcome", "Bye") if self.is_over else ""
@@ -312,6 +322,9 @@ class Change(models.Model):
         NOBODY_CAME = "nobody_came"
         RATED = "rated"
         UNRATED = "unrated"
+        MATCH_UNRATED = "match_unrated"
+        VOIDED = "voided"
+        RESTORED = "restored"
         ADMITTED = "admitted"
         SUBSTITUTED = "substituted"
         REMOVED = "removed"

@@ -31,6 +31,14 @@ TERMS_CHANGED = register(
         topic=Topic.MATCHES,
     )
 )
+MATCH_UNRATED = register(
+    Kind(
+        "cup_match_unrated",
+        text=lambda note: _(
+            "Your tournament match is not rated: one of its players cannot play a rated game just now."
+        ),
+    )
+)
 CALLED_OFF = register(
     Kind("tournament_cancelled", text=lambda note: _("A tournament that you entered was called off."))
 )

@@ -13,7 +13,7 @@ from clubs.selectors import barring
 from clubs.signals import club_closing, member_barred, member_left, night_planned
 from games import codes
 from games.models import Match
-from games.signals import bar_checked, match_finished, match_started
+from games.signals import bar_checked, match_finished, match_started, matches_recounted
 from tournaments.models import Entrant, Tournament
 from tournaments.services import advancing, entries, organising
 
@@ -28,6 +28,11 @@ def show_match_under_way(match: Match, **kwargs: Any) -> None:
 def take_result(match: Match, **kwargs: Any) -> None:
     if match.policy.all_must_arrive:
         advancing.take_result(match)
+
+
+@receiver(matches_recounted)
+def follow_the_moderators(matches: dict[int, bool], **kwargs: Any) -> None:
+    advancing.recount(matches)
 
 
 @receiver(member_left)

@@ -18,6 +18,7 @@ from clubs.models import Amendment, Club, Game, Membership, Role, Score
 from clubs.services.members import lock_as
 from games import engine, timing
 from games.models import Match, Player
+from games.selectors.schedule import turn_stalls_at
 
 SAME_RESULT_WITHIN = timedelta(minutes=2)  # No game is as quick.
 TAKEN_BACK_WITHIN = timedelta(hours=1)
@@ -62,9 +63,10 @@ def note_deal(club: Club, match: Match) -> None:
 
 
 def note_removal(match: Match, player: Player) -> None:
-    """A host who sends away an opponent who is there has given the game up."""
+    """A host who sends away an opponent who is there, and is not stalling, has given the game up."""
     host = match.player_for(match.host_id)
-    has_gone = player.held or (player.gone_at and player.gone_at < timezone.now() - timing.RANKED_ABSENCE)
+    lapses = [player.gone_at and player.gone_at + timing.RANKED_ABSENCE, turn_stalls_at(match, player.seat)]
+    has_gone = player.held or any(at and at <= timezone.now() for at in lapses)
     game = Game.objects.filter(match=match, status=Status.PLAYING, scores__user=player.user_id or 0).first()
     if game and host and not has_gone and engine.team_of(host.seat) != engine.team_of(player.seat):
         _close(game, match, engine.team_of(player.seat), How.FORFEIT)

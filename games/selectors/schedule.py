@@ -49,19 +49,31 @@ def forfeit_at(match: Match, player: Player) -> datetime | None:
 
 
 def heir(match: Match) -> Player | None:
-    """Who would host a private table next: whoever is present and sat down first. A stalled one goes to a rival."""
+    """Who would host a private table next: whoever is present and sat down first. If it can stall, a rival first."""
     others = [player for player in match.humans if player.is_present and player.user_id != match.host_id]
-    if match.paused_at and match.policy.limits_pauses and (host := match.player_for(match.host_id)):
+    if match.is_playing and match.policy.limits_stalling and (host := match.player_for(match.host_id)):
         others = [player for player in others if engine.team_of(player.seat) != engine.team_of(host.seat)] or others
     return min(others, key=lambda player: player.pk, default=None)
 
 
+def turn_stalls_at(match: Match, seat: engine.Seat) -> datetime | None:
+    """When this seat will have kept a clockless game waiting for too long."""
+    if match.policy.limits_stalling and match.is_playing and not (match.turn_seconds or match.paused_at):
+        assert match.pause_ends_at
+        return match.pause_ends_at + timing.LONGEST_STALL if match.state.turn == seat else None
+    return None
+
+
 def host_passes_at(match: Match) -> datetime | None:
-    if not (match.policy.has_host and heir(match)):
+    if not (match.policy.has_host and (successor := heir(match))):
         return None
     if host := match.player_for(match.host_id):
-        stalled_at = match.paused_at + timing.LONGEST_PAUSE if match.paused_at and match.policy.limits_pauses else None
-        return min(filter(None, [stalled_at, host.gone_at and host.gone_at + timing.HOST_GRACE]), default=None)
+        moments = [host.gone_at and host.gone_at + timing.HOST_GRACE]
+        if match.paused_at and match.policy.limits_stalling:
+            moments.append(match.paused_at + timing.LONGEST_STALL)
+        if (team := engine.team_of(host.seat)) != engine.team_of(successor.seat):
+            moments += [turn_stalls_at(match, seat) for seat in match.seats if engine.team_of(seat) == team]
+        return min(filter(None, moments), default=None)
     return match.created_at + timing.REMATCH_HOST_GRACE if match.host_id else match.created_at
 
 

@@ -3,11 +3,16 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.notifications import Action, Kind, register
 from accounts.rate_limits import Quota
 from accounts.refusals import NotAllowed
+from accounts.services.notifications import notify
+from games import timing
 from games.models import Match
 from games.refusals import HostOnly
 from games.selectors import schedule
@@ -15,6 +20,15 @@ from games.services import voice as voice_calls
 from games.services.turns import store
 
 PAUSES = Quota("pauses", 3, timedelta(days=1))
+NOW_HOST = register(
+    Kind(
+        "now_host",
+        text=lambda note: gettext(
+            "You are now the host. You can give a bot the seat of anybody who holds up the game."
+        ),
+        actions=lambda note: [Action(gettext("Seats and invitations"), reverse("room", args=[note.subject]))],
+    )
+)
 
 
 def lock_as_host(match_id: int, user_id: int | None) -> Match:
@@ -32,6 +46,8 @@ def pass_on(match: Match) -> None:
     match.host_id = heir.user_id if heir else None
     match.paused_at = match.paused_at and timezone.now()  # The heir has as long to decide.
     match.save(update_fields=["host", "paused_at"])
+    if heir and heir.user and match.is_playing and match.policy.limits_stalling:
+        notify(heir.user, NOW_HOST, subject=match.code, lasts=timing.LONGEST_STALL)
 
 
 @transaction.atomic
@@ -40,7 +56,7 @@ def set_paused(match_id: int, user_id: int | None, *, paused: bool) -> None:
     if match.policy.strict_attendance:
         raise NotAllowed(_("A rated game cannot be paused."))
     if match.is_playing and paused != bool(match.paused_at):
-        if paused and match.policy.limits_pauses and not PAUSES.spend(match.code, user_id):
+        if paused and match.policy.limits_stalling and not PAUSES.spend(match.code, user_id):
             raise NotAllowed(_("A club’s game can be paused three times in a day."))
         pause(match, paused=paused)
         store(match)

@@ -17,7 +17,7 @@ from games.services import dealing, hosting, presence, rooms
 from leaderboard.services import corrections
 from tests.support.cups import finish, new_club, tally
 from tests.support.people import new_user
-from tests.support.tables import fresh
+from tests.support.tables import arrange, fresh
 
 pytestmark = pytest.mark.django_db
 
@@ -173,6 +173,27 @@ def test_a_host_cannot_stall_a_game_by_pausing_it(club, people, clock):
     hosting.set_paused(match.pk, host.pk, paused=False)
     with pytest.raises(NotAllowed):
         hosting.set_paused(match.pk, host.pk, paused=True)
+
+
+@pytest.mark.parametrize("staller", range(4))
+def test_whoever_sits_on_a_turn_with_no_clock_can_be_replaced_by_the_other_side(people, clock, staller):
+    club = new_club(*people, turn_seconds=None)
+    match, _is_called = play.open_table(club, people[0])
+    for seat, user in enumerate(people):
+        rooms.take_seat(match.pk, user, seat)
+        presence.arrive(match.pk, user.pk, f"tab{seat}")
+    rooms.start(match.pk, people[0].pk)
+    dealing.deal(fresh(match))
+    arrange(match.code, "5,20/25,30/45,50/65,70", *["2S 3S", "2H 3H", "2D 3D", "2C 3C"], turn=staller)
+    clock.run(590)
+    assert fresh(match).host == people[0]
+    clock.run(3600)
+    host = people[1 - staller % 2]
+    assert (fresh(match).host, people[1].notifications.filter(kind="now_host").exists()) == (host, host == people[1])
+    rooms.remove(match.pk, host.pk, fresh(match).seats[staller].pk)
+    assert tally(club) == []
+    finish(match, 1 - staller % 2)
+    assert {(people[staller].name, 0, 1), (host.name, 1, 0)} < set(tally(club))
 
 
 def test_a_match_that_a_moderator_voids_leaves_the_standings_until_it_is_restored(people):

@@ -39,6 +39,8 @@ def test_everybody_is_on_the_ladder_and_those_without_a_place_come_last_with_wha
     assert names(client) == ["Player0", "Player1", "Player2", "Player3"]
     assert re.search(r"9 more games.*\s*.*3 new opponents", client.get("/leaderboard/").text)
     assert names(client, "?rules=joker") == []
+    client.force_login(four[3])
+    assert client.get("/leaderboard/").text.lower().count("for a place") == 1
 
 
 def test_it_opens_on_the_list_with_most_play_and_offers_no_empty_one(four, client):

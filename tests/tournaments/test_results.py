@@ -1,6 +1,7 @@
 """A tournament's results are facts, wherever its matches are played."""
 
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 
@@ -11,6 +12,8 @@ from clubs.services import members, results
 from games.models import Match
 from games.services import dealing
 from leaderboard.models import RatingChange
+from leaderboard.services import corrections
+from moderation.services import sanctioning
 from tests.support.cups import decide, draw_of, finish, fixture_at, new_club, new_cup, play_out, tables_of, tally
 from tests.support.people import new_user
 from tournaments.selectors import showing
@@ -170,6 +173,47 @@ def test_making_it_rated_asks_everybody_again_and_takes_only_accounts(client, pe
     assert (len(draw_of(cup).entries), draw_of(cup).reserves, tables_of(cup)[0].rated) == (3, [], True)
     play_out(cup)
     assert RatingChange.objects.exists()
+
+
+def test_a_match_that_cannot_be_rated_after_all_says_so(client, people, admin_user):
+    cup = new_cup(people[:4], start=False, rated=True)
+    sanctioning.impose(admin_user, people[0], "bar", "Cheating", lasts=timedelta(days=7))
+    organising.start(cup.pk, cup.organiser)
+    [unrated] = [match for match in tables_of(cup) if not match.rated]
+    told = {user for user in people if user.notifications.filter(kind="cup_match_unrated")}
+    assert people[0] in told == {player.user for player in unrated.humans}
+    assert client.get(cup.get_absolute_url()).text.count("is not rated") == 1
+
+
+@pytest.mark.parametrize("kind", ["knockout", "league", "swiss"])
+def test_a_match_that_a_moderator_voids_wins_nothing_until_it_is_restored(client, people, kind):
+    club = new_club(*people)
+    cup = new_cup(people[1:5], kind, organiser=people[0], club=club, rated=True)
+    before, table = play_out(cup), tally(club)
+    champion = before.tournament.champion
+    won = [one for one in before.fixtures if one.numbers[one.winner] == champion.number][
+        : 1 if kind == "knockout" else 3
+    ]
+    lines = [line.pk for one in won for line in corrections.void_match(one.game.match_id)]
+    after = draw_of(cup)
+    assert (after.tournament.ended_at, len(after.fixtures)) == (before.tournament.ended_at, len(before.fixtures))
+    assert after.tournament.champion != champion
+    assert [one["winner"] for one in showing.as_json(after)["matches"]].count(None) == len(won)
+    assert sum(wins for _name, wins, _losses in tally(club)) == len(before.fixtures) - len(won)
+    client.force_login(people[1])
+    assert client.get(cup.get_absolute_url()).text.count("A moderator voided") == len(won)
+    corrections.restore(lines)
+    assert (draw_of(cup).tournament.champion, tally(club)) == (champion, table)
+
+
+def test_the_organiser_can_give_a_void_match_to_either_side_and_that_outlasts_its_restoring(people):
+    cup = new_cup(people[:4], rated=True)
+    finish(match := tables_of(cup)[0])
+    lines = corrections.void_match(match.pk)
+    assert draw_of(cup).fixtures[0].outcome_in_words == "Void"
+    decide(cup, fixture_at(match), "corrected", 1)
+    corrections.restore([line.pk for line in lines])
+    assert play_out(cup).tournament.champion.number == fixture_at(match).second
 
 
 def test_an_organiser_cannot_stop_a_rated_match_that_has_been_dealt(people):

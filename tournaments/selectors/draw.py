@@ -63,11 +63,8 @@ class Draw:
 
     @property
     def results(self) -> dict[Pairing, int | None]:
-        return {
-            fixture.pairing: None if fixture.winner is None else fixture.numbers[fixture.winner]
-            for fixture in self.fixtures
-            if fixture.is_over
-        }
+        sides = ((one, one.went_on if self.is_knockout else one.winner) for one in self.fixtures if one.is_over)
+        return {one.pairing: None if side is None else one.numbers[side] for one, side in sides}
 
     @property
     def undecided(self) -> list[Fixture]:

@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.services.notifications import notify
 from clubs.models import Amendment, Game
 from clubs.services import results
 from games import engine
@@ -88,6 +89,22 @@ def take_result(match: Match) -> None:
         if not has_time:  # Or each of their later opponents would wait for them too.
             tournament.entries.filter(number__in=[fixture.numbers[side] for side in absent]).update(withdrawn=True)
     advance(tournament)
+
+
+def recount(matches: dict[int, bool]) -> None:
+    """Moderators have voided these matches, or restored them. A result that the organiser has changed is left alone."""
+    played = Fixture.objects.filter(game__match__in=matches, game__how=Game.How.PLAYED)
+    for tournament_id in sorted(set(played.values_list("tournament", flat=True))):
+        tournament = Tournament.objects.lock(tournament_id)
+        for fixture in played.filter(tournament=tournament):
+            assert fixture.game
+            if (counts := matches[fixture.game.match_id or 0]) == fixture.is_void:
+                results.amend(fixture.game, Amendment.Kind.UPHELD if counts else Amendment.Kind.STRUCK, None)
+                kind = Change.Kind.RESTORED if counts else Change.Kind.VOIDED
+                tournament.changes.create(kind=kind, numbers=fixture.numbers)
+        if tournament.status == Tournament.Status.FINISHED:
+            _finish(Draw(tournament))
+        news.announce(tournament_id)
 
 
 def _lock_fixture_at(match: Match) -> Fixture | None:
@@ -280,6 +297,10 @@ def _open_table(draw: Draw, fixture: Fixture) -> None:
         rated=tournament.rated and rated.allows(rules, tournament.turn_seconds, users),
     )
     tournament.tables.create(match=match, fixture=fixture)
+    if tournament.rated and not match.rated:
+        tournament.changes.create(kind=Change.Kind.MATCH_UNRATED, numbers=fixture.numbers)
+        for user in users:
+            notify(user, news.MATCH_UNRATED, subject=match.code, lasts=timedelta(days=1))
     draw.tables[fixture.pk] = TableFacts(match.pk, match.code)
     fixture.state, fixture.first_ready_at, fixture.second_ready_at = State.CALLED, None, None
     fixture.save(update_fields=["state", "first_ready_at", "second_ready_at"])
@@ -288,15 +309,19 @@ def _open_table(draw: Draw, fixture: Fixture) -> None:
 def _finish(draw: Draw) -> None:
     tournament = draw.tournament
     tournament.champion = _champion(draw)
-    tournament.status, tournament.ended_at = Tournament.Status.FINISHED, timezone.now()
+    tournament.status, tournament.ended_at = Tournament.Status.FINISHED, tournament.ended_at or timezone.now()
     tournament.save(update_fields=["champion", "status", "ended_at"])
     pictures.forget([tournament.code])
 
 
 def _champion(draw: Draw) -> Entry | None:
-    """There is none if nobody came to the final, or nobody won a match. A side that was thrown out cannot be."""
+    """There is none if nobody came to the final, or nobody won a match.
+
+    A side that was thrown out cannot be, and nor can one that went through a knock-out by a match that is void.
+    """
     if draw.is_knockout:
-        finals = [one for one in draw.fixtures if draw.is_final(one) and one.winner is not None]
+        unearned = {draw.results[one.pairing] for one in draw.fixtures if one.is_void} | {None}
+        finals = [one for one in draw.fixtures if draw.is_final(one) and draw.results[one.pairing] not in unearned]
         order = [
             one.numbers[one.winner or 0]
             for one in finals

@@ -13,6 +13,7 @@ import msgspec
 from django.utils.translation import gettext_lazy as _
 
 from accounts.refusals import NotAllowed
+from accounts.selectors.blocks import blocked_ids
 from accounts.sockets.consumer import CLOSE_RELOAD, JsonConsumer, Ping, in_database
 from games.refusals import OutOfTurn
 from games.selectors import messages, tables
@@ -87,6 +88,7 @@ class TableConsumer(JsonConsumer):
     match_id = 0
     seat: int | None = None
     version = revision = -1
+    blocked: frozenset[int] = frozenset()  # The ids of those whom this user has blocked.
     brings_seed = False
     came_after_the_end = False  # And has no seat, so the chat is not for them.
     signalling: Signalling | None = None  # Made when it is first needed.
@@ -118,7 +120,6 @@ class TableConsumer(JsonConsumer):
         self.brings_seed = "seed" in parse_qs(self.scope["query_string"].decode("latin1"))
         self.match_id = match_id
         await table_feeds.follow(match_id, self)  # Before reading, so that no change falls between the two.
-        await self.follow_blocks()
         await self.accept()
         self.socket = f"{heartbeat.name}.{secrets.token_hex(8)}"
         await self.deliver(await in_database(self._enter), whole=True)
@@ -197,7 +198,7 @@ class TableConsumer(JsonConsumer):
             await self.signalling.recheck()
 
     async def blocks_changed(self, message: dict[str, Any]) -> None:
-        await super().blocks_changed(message)
+        await in_database(self._read_blocks)
         await self.table_recheck({})
 
     async def table_reaction(self, message: dict[str, Any]) -> None:
@@ -243,8 +244,11 @@ class TableConsumer(JsonConsumer):
         return self.signalling
 
     def _find(self) -> int | None:
-        match = tables.find(self.scope["url_route"]["kwargs"]["code"])
+        match = tables.find(self.scope["url_route"]["kwargs"]["code"], only=["kind"])
         return match.pk if match and not barring.is_barred(match, self.user_id) else None
+
+    def _read_blocks(self) -> None:
+        self.blocked = blocked_ids(self.user_id) if self.user_id else frozenset()
 
     def _history(self) -> dict[str, Any]:
         match = raw_sql.read(self.match_id)
@@ -263,6 +267,7 @@ class TableConsumer(JsonConsumer):
         return messages.announcement(raw_sql.read(self.match_id), only_for=[self.user_id])
 
     def _enter(self) -> dict[str, Any]:
+        self._read_blocks()
         match = raw_sql.read(self.match_id)
         if match.player_for(self.user_id):  # A spectator takes no lock.
             if match.is_starting and not self.brings_seed:  # Such a client's first view can hold its cards.

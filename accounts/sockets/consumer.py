@@ -18,7 +18,6 @@ from django.utils import translation
 from accounts.models import Sanction
 from accounts.rate_limits import TokenBucket
 from accounts.refusals import BadMessage, Refusal, TooFast
-from accounts.selectors.blocks import blocked_ids
 from accounts.selectors.sanctions import lockout
 from accounts.sockets import publishing
 from accounts.sockets.publishing import Login, publish_on, signed_in
@@ -61,8 +60,6 @@ class JsonConsumer(AsyncWebsocketConsumer):
         self.bucket = TokenBucket()
         self.closing = False
         self.user_id: int | None = None
-        self.blocked: frozenset[int] = frozenset()  # Empty until `follow_blocks` is called.
-        self._follows_blocks = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -105,15 +102,8 @@ class JsonConsumer(AsyncWebsocketConsumer):
         self.groups.append(group)
         await self.channel_layer.group_add(group, self.channel_name)
 
-    async def follow_blocks(self) -> None:
-        """From now on, keep in `self.blocked` the ids of those whom this user has blocked."""
-        self._follows_blocks = True
-        if self.user_id:
-            self.blocked = await in_database(blocked_ids, self.user_id)
-
     async def blocks_changed(self, message: dict[str, Any]) -> None:
-        if self._follows_blocks:
-            await self.follow_blocks()
+        """Every socket of the user is told, and few need to know."""
 
     async def login_ended(self, message: dict[str, Any]) -> None:
         if not self.closing:

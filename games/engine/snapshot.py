@@ -1,7 +1,7 @@
 """Rule sets and states as plain JSON values, for storing a match in progress. The secret is kept apart."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import lru_cache
 from itertools import takewhile
 from typing import Any
@@ -16,8 +16,8 @@ _ALWAYS_LISTED = frozenset(takewhile(lambda name: name != "players", asdict(Rule
 
 def dump_rules(rules: RuleSet) -> dict[str, Any]:
     """Readers that were written before a rule existed can still read every match that does without it."""
-    fields = asdict(rules) | {"deals": list(rules.deals)}
-    return {name: value for name, value in fields.items() if name in _ALWAYS_LISTED or value != getattr(RuleSet, name)}
+    values = {field.name: getattr(rules, field.name) for field in fields(rules)} | {"deals": list(rules.deals)}
+    return {name: value for name, value in values.items() if name in _ALWAYS_LISTED or value != getattr(RuleSet, name)}
 
 
 def load_rules(data: Mapping[str, Any]) -> RuleSet:

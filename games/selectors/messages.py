@@ -171,11 +171,11 @@ def _ready_for_a_rematch(match: Match) -> list[engine.Seat]:
 
 
 def _user_fields(user: User) -> dict[str, Any]:
-    return _fields_of(user.nickname, user.chosen_name if user.is_guest else user.username, user.avatar)
+    return name_fields(user.nickname, user.chosen_name if user.is_guest else user.username, user.avatar)
 
 
 @lru_cache(maxsize=4096)
-def _fields_of(nickname: str, username: str, avatar: str) -> dict[str, Any]:
+def name_fields(nickname: str, username: str, avatar: str) -> dict[str, Any]:
     """Translating a name and making two addresses, for four seats, would cost each move more than the rules do."""
     user = User(nickname=nickname, username=username, avatar=avatar)
     names = in_every_language(lambda: username or nicknames.spell(nickname))

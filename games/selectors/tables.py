@@ -1,5 +1,6 @@
 """Finding tables, and who may see one."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
@@ -11,8 +12,9 @@ from games.engine.snapshot import dump_rules
 from games.models import Match, Player
 
 
-def find(code: str) -> Match | None:
-    return Match.objects.filter(code=code).first() if codes.is_code(code) else None
+def find(code: str, *, only: Sequence[str] = ()) -> Match | None:
+    """Given `only`, any other field is fetched when it is asked for."""
+    return Match.objects.only(*only).filter(code=code).first() if codes.is_code(code) else None
 
 
 def on_screen(key: str) -> Match | None:

@@ -1,19 +1,25 @@
-"""Gathering the wishes, in a fixed number of queries however many there are."""
+"""Gathering the wishes, in a fixed number of queries however many there are.
+
+They are read as plain values. Making models of a hundred tables, their seats and their people took an eighth of a
+busy site's process.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import Audience, Block, Friendship, User
-from accounts.text import in_every_language
 from clubs.models import Membership
 from games import engine
+from games.engine.snapshot import load_rules
 from games.house_rules import house_differences
 from games.models import Match, Player
-from games.selectors import tables
+from games.policy import POLICIES
+from games.selectors.messages import name_fields
 from jackaroo_site.lobby.wishes import Person, Source, Viewer, Wish
 from leaderboard.models import Contender, Ticket
 from leaderboard.selectors import admission, careers
@@ -25,20 +31,19 @@ MOST_TABLES, MOST_PEOPLE = 100, 6
 
 def current() -> list[Wish]:
     """Two queries when nobody wants a game."""
-    wishes, matches = _searches(), _tables(timezone.now())
-    wishes += [_wish_of(match) for match in matches]
+    tables = {table.code: table for table in _tables(timezone.now())}
+    wishes = _searches() + _wishes_at(tables.values())
     if not wishes:
         return []
-    club_ids = {match.code: club_id for match in matches if (club_id := getattr(match, "club_id", None))}
     ids = {pk for wish in wishes for pk in wish.ids[:MOST_PEOPLE]}
     members = _members(ids)
-    people, by_code = _people(ids, members.values()), {match.code: match for match in matches}
+    people = _people(ids, members.values())
     for wish in wishes:
         wish.people = [people[pk] for pk in wish.ids[:MOST_PEOPLE] if pk in people]
         if wish.source == Source.CLUB:
-            wish.audience = frozenset(members[club_ids[wish.key]])
-        elif wish.source == Source.ROOM and (match := by_code[wish.key]).open_to == Match.OpenTo.FRIENDS:
-            host = people.get(match.host_id or 0)
+            wish.audience = frozenset(members[tables[wish.key].club_id])
+        elif wish.source == Source.ROOM and tables[wish.key].open_to == Match.OpenTo.FRIENDS:
+            host = people.get(tables[wish.key].host)
             wish.audience = host.friends | host.clubmates if host else frozenset()
     return wishes
 
@@ -64,7 +69,7 @@ def _searches() -> list[Wish]:
     ]
 
 
-def _tables(now: datetime) -> list[Match]:
+def _tables(now: datetime) -> Iterable[Any]:
     seats = Player.objects.filter(match=OuterRef("pk"))
     people = seats.filter(user__isnull=False, held=False)
     waiting = Q(status=Match.Status.WAITING)
@@ -72,31 +77,35 @@ def _tables(now: datetime) -> list[Match]:
     public &= Q(Exists(people.filter(gone_at=None))) & (waiting | Q(Exists(seats.filter(is_bot=True))))
     rooms = Q(club_table__isnull=False) | Q(open_to__in=[Match.OpenTo.FRIENDS, Match.OpenTo.EVERYONE])
     rooms &= waiting & Q(Exists(people.exclude(gone_at__lt=now - ROOM_WAITS)))
-    found = Match.objects.live().filter(public | rooms).defer("snapshot")
+    found = Match.objects.live().filter(public | rooms)
     found = found.annotate(club_id=F("club_table__club"), club_name=F("club_table__club__name"))
+    fields = ("pk", "code", "kind", "status", "rule_fields", "rated", "removed", "open_to", "host")
     # Rooms first, since a busy site has more than enough of the others.
-    matches = tables.with_seats(found.order_by("-status", "-pk")[:MOST_TABLES])
-    return [match for match in matches if _wanted(match)]
+    return found.order_by("-status", "-pk").values_list(*fields, "club_id", "club_name", named=True)[:MOST_TABLES]
 
 
-def _wanted(match: Match) -> int:
+def _wishes_at(tables: Collection[Any]) -> list[Wish]:
+    players = Player.objects.filter(match__in=[table.pk for table in tables]).order_by("seat")
+    seats = defaultdict(list)
+    for match_id, user_id, is_bot in players.values_list("match", "user", "is_bot"):
+        seats[match_id].append((user_id, is_bot))
+    return [wish for table in tables if (wish := _wish_at(table, seats[table.pk])).wanted]
+
+
+def _wish_at(table: Any, seats: Sequence[tuple[int | None, bool]]) -> Wish:
     """A bot that a host has seated is meant to be there."""
-    return match.rules.players - len(match.seats if match.policy.has_room else match.humans)
-
-
-def _wish_of(match: Match) -> Wish:
-    club = getattr(match, "club_name", None) or ""
+    rules, has_room = load_rules(table.rule_fields), POLICIES[table.kind].has_room
     return Wish(
-        match.code,
-        Source.CLUB if club else Source.ROOM if match.policy.has_room else Source.PUBLIC,
-        match.rules.game,
-        match.rated,
-        ids=[player.user_id for player in match.humans if player.user_id],
-        wanted=_wanted(match),
-        barred=frozenset(match.removed),
-        club=club,
-        has_house_rules=bool(house_differences(match.rules)),
-        has_begun=not match.is_waiting,
+        table.code,
+        Source.CLUB if table.club_id else Source.ROOM if has_room else Source.PUBLIC,
+        rules.game,
+        table.rated,
+        ids=[user_id for user_id, _is_bot in seats if user_id],
+        wanted=rules.players - sum(has_room or not is_bot for _user_id, is_bot in seats),
+        barred=frozenset(table.removed),
+        club=table.club_name or "",
+        has_house_rules=bool(house_differences(rules)),
+        has_begun=table.status != Match.Status.WAITING,
     )
 
 
@@ -114,27 +123,20 @@ def _people(ids: Collection[int], clubs: Collection[set[int]]) -> dict[int, Pers
     friends = _both_ways(friendships.values_list("asker", "asked"))
     blocks = Block.objects.filter(Q(blocker__in=ids) | Q(blocked__in=ids))
     estranged = _both_ways(blocks.values_list("blocker", "blocked"))
-    return {
-        user.pk: Person(
-            user.pk,
-            in_every_language(lambda user=user: user.name),  # type: ignore[misc]
-            user.avatar_url,
-            seen_by(user),
-            frozenset(friends[user.pk]),
-            frozenset(pk for members in clubs if user.pk in members for pk in members),
-            frozenset(estranged[user.pk]),
+    fields = ("pk", "nickname", "chosen_name", "username", "avatar", "reach__seen_by")
+    people = {}
+    for pk, nickname, chosen_name, username, avatar, seen_by in User.objects.filter(pk__in=ids).values_list(*fields):
+        shown = name_fields(nickname, chosen_name if nickname else username, avatar)
+        people[pk] = Person(
+            pk,
+            shown["name"],
+            shown["avatar"],
+            seen_by or (Audience.EVERYONE if nickname else Audience.FRIENDS).value,  # A guest has nobody to hide from.
+            frozenset(friends[pk]),
+            frozenset(mate for members in clubs if pk in members for mate in members),
+            frozenset(estranged[pk]),
         )
-        for user in User.objects.filter(pk__in=ids).select_related("reach")
-    }
-
-
-def seen_by(user: User) -> str:
-    """A guest has no such setting, and nobody to hide from."""
-    return (
-        user.reach.seen_by
-        if hasattr(user, "reach")
-        else (Audience.EVERYONE if user.is_guest else Audience.FRIENDS).value
-    )
+    return people
 
 
 def _both_ways(pairs: Iterable[tuple[int, int]]) -> dict[int, set[int]]:

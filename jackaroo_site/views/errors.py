@@ -29,6 +29,9 @@ class DiskFull(ServerFault):
 class RefusalMiddleware(MiddlewareMixin):
     """Answers a service's refusal, so that no view has to catch it, and leads on from an address that has no page."""
 
+    # It is the innermost, so Django then runs all the middleware on one thread, and not with a hop to it for each.
+    async_capable = False
+
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         return refusals.refuse(request, exception) if isinstance(exception, Refusal) else None
 

@@ -18,7 +18,8 @@ from jackaroo_site.operations import health
 
 logger = logging.getLogger(__name__)
 
-THREADS = {"celery": 4, "outbox": 4}  # A queue that thinks gets one: more would only share out the same core.
+# One helper thinks for the bots. With one thread it would stand idle while each move was read and stored.
+THREADS = {"celery": 4, "bots": 3, "coach": 1, "outbox": 4}
 RESTART_SECONDS = 2
 _making = Lock()  # A new worker imports much of Celery, and two threads that import one package can deadlock.
 
@@ -60,7 +61,7 @@ def _work(queue: str) -> None:
         worker = (app if is_main else new_app(set_as_current=False)).WorkController(
             queues=[queue],
             pool_cls="threads",
-            concurrency=THREADS.get(queue, 1),
+            concurrency=THREADS[queue],
             timer_precision=0.1 if is_main else 1,  # How often it looks for countdowns. The others have none.
             without_mingle=True,
             without_gossip=True,

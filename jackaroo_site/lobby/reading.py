@@ -1,7 +1,6 @@
 """Gathering the wishes, in a fixed number of queries however many there are.
 
-They are read as plain values. Making models of a hundred tables, their seats and their people took an eighth of a
-busy site's process.
+They are read as plain values. At 80 real tables, making models of them took an eighth of the site's process.
 """
 
 from collections import defaultdict

@@ -17,6 +17,7 @@ SOCKET_KINDS = {
     "ranked": "queue",
     "lobby": "lobby",
     "tv": "screen",
+    "clubs": "club",
     "tournaments": "tournament",
 }  # By the part of the path that follows /ws/.
 

@@ -88,7 +88,6 @@ class TableConsumer(JsonConsumer):
     match_id = 0
     seat: int | None = None
     version = revision = -1
-    blocked: frozenset[int] = frozenset()  # The ids of those whom this user has blocked.
     brings_seed = False
     came_after_the_end = False  # And has no seat, so the chat is not for them.
     signalling: Signalling | None = None  # Made when it is first needed.

@@ -60,6 +60,7 @@ class JsonConsumer(AsyncWebsocketConsumer):
         self.bucket = TokenBucket()
         self.closing = False
         self.user_id: int | None = None
+        self.blocked: frozenset[int] = frozenset()  # Whom the user has blocked, on a socket that passes on words.
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:

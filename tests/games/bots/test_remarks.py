@@ -255,7 +255,7 @@ def test_every_kind_of_remark_is_true_of_its_position_and_has_words_in_both_lang
                 with translation.override("ar"):
                     words = coach_wording.sentence(kind, explain(view, better, worse, in_praise=in_praise).facts)
                 assert not re.search("[a-z]", words), words
-    assert set(seen) - {"judgement", "win"} == set(remarks._THEME_OF) - {"win"}
+    assert set(seen) - {"judgement", "win"} == set(remarks.THEME_OF) - {"win"}
 
 
 def test_every_puzzle_s_reason_is_of_its_answer_and_gives_its_theme():
@@ -286,7 +286,7 @@ def test_nine_errors_in_ten_get_a_reason_from_the_board():
     assert kinds.count("judgement") <= len(kinds) / 10
 
 
-@pytest.mark.parametrize("kind", [*list(remarks._THEME_OF), "judgement"])
+@pytest.mark.parametrize("kind", [*list(remarks.THEME_OF), "judgement"])
 def test_a_remark_that_the_second_method_stored_still_has_words(kind):
     facts = {"card": "6S", "partner": False, "colour": 1, "steps": 3, "with": "4H", "how": "forward"}
     assert "%" not in coach_wording.beside_an_error(kind, facts)

@@ -80,7 +80,10 @@ def turn_away(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
 
 @receiver(signals.data_requested)
 def export(user: User, **kwargs: Any) -> dict[str, Any]:
-    """Reports about the user are left out: they would show who made them. So are the fair-play scores."""
+    """Reports about the user are left out: they would show who made them. So are the fair-play scores, and the casual
+    matches that were checked, since only a report has one checked.
+    """
+    checked = Match.objects.with_policy("strict_attendance").filter(pk__in=user.findings.values("match"))
     reports = [
         {"reason": made.reason, "made_at": made.made_at, "player": made.case.subject and made.case.subject.name}
         for made in user.reports_made.select_related("case__subject").order_by("pk")
@@ -92,7 +95,7 @@ def export(user: User, **kwargs: Any) -> dict[str, Any]:
         "reports_made": reports,
         "appeals": list(appeals),
         "ranked_addresses": list(addresses),
-        "matches_checked": sorted(set(user.findings.values_list("match__code", flat=True))),
+        "matches_checked": sorted(checked.values_list("code", flat=True)),
         "moderators_corrections": list(touched),
     }
 

@@ -68,8 +68,12 @@ def advance(examination: Examination) -> None:
 
 
 def _findings(match: Match, scores: dict[Question, Score]) -> list[Finding]:
-    """Each partner has a copy of the pair's. Nothing is kept about a player whose account has gone."""
-    users = {player.seat: player.user for player in match.humans if player.user}
+    """Each partner has a copy of the pair's. Nothing is kept about a player whose account has gone.
+
+    At a casual table a seat can change hands, and only a seed shows that its player made all of its moves.
+    """
+    throughout = (player for player in match.humans if match.policy.strict_attendance or player.seed)
+    users = {player.seat: player.user for player in throughout if player.user}
     pairs = [one for one in scores if one.sign == Sign.SHARING]
     mirrored = {Question(one.sign, match.rules.opposite(one.seat), one.seat): scores[one] for one in pairs}
     return [

@@ -17,7 +17,7 @@ from games.bots.fairplay import Score, Sign, Telling
 from games.engine.notation import write_board
 from games.models import Match, Record, Review
 from games.replaying import moments
-from games.services import capacity
+from games.services import capacity, seating
 from jackaroo_site.devtools.demo import matches
 from leaderboard.models import RatingChange
 from moderation import tasks
@@ -150,6 +150,27 @@ def test_a_casual_match_is_examined_only_if_reported_and_only_once_it_ends(noura
     ranked.finish(match)
     examine_all()
     assert Examination.objects.get().status == "done"
+
+
+def reported_casual_match(users, latecomer=None):
+    match = played(users)
+    Match.objects.filter(pk=match.pk).update(kind=Match.Kind.PRIVATE, rated=False)
+    match.players.update(seed="ab")
+    if latecomer:
+        seating.sit(Match.objects.get(pk=match.pk), latecomer, seat=0)
+    examine_all()
+
+
+def test_nobody_answers_for_the_moves_of_whoever_had_their_seat_before(four, noura, suspicious):
+    reported_casual_match(four, latecomer=noura)
+    assert set(Finding.objects.values_list("user", flat=True)) == {user.pk for user in four[1:]}
+    assert not Finding.objects.filter(other=noura).exists()
+
+
+def test_a_data_download_does_not_show_that_a_casual_match_was_reported(four, suspicious):
+    reported_casual_match(four)
+    assert four[0].findings.exists()
+    assert four[0].browser.post("/settings/data/").json()["matches_checked"] == []
 
 
 def test_a_tournament_match_is_examined(noura, rude):

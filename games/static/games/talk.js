@@ -42,6 +42,15 @@ class Talk {
       this.#panel?.draw(true);
       this.#show();
     });
+    // Whoever has had the note on the screen in a room is not given it again at the table.
+    whenShown(".room-talk .talk-note", (note, signal) => {
+      const watcher = new IntersectionObserver(
+        (seen) => seen.some((each) => each.intersectionRatio > 0.9) && remember("address-note", true),
+        { threshold: 1, rootMargin: "0px 0px -60px" }, // The tab bar covers the foot of a phone.
+      );
+      watcher.observe(note);
+      signal.addEventListener("abort", () => watcher.disconnect());
+    });
     sitting.listen({
       onMessage: (message) => this.#hear(message),
       onStatus: (online) => online && this.#panel?.call.announce(),

@@ -3,7 +3,7 @@
 Rules travel as their fields, since a rule set carries its tables of powers.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -34,14 +34,14 @@ def _choose(level: str, rules: Mapping[str, Any], seen: tuple[Any, ...]) -> int:
     return _BOTS[level](engine.SeatView(load_rules(rules), *seen))
 
 
-def analyse(view: engine.SeatView, *, with_remarks: bool) -> list[dict[str, Any]]:
-    return processes.background.run(_analyse, dump_rules(view.rules), view[1:], with_remarks)
+def analyse(view: engine.SeatView, remarked: Container[int] = ()) -> list[dict[str, Any]]:
+    return processes.background.run(_analyse, dump_rules(view.rules), view[1:], remarked)
 
 
-def _analyse(rules: Mapping[str, Any], seen: tuple[Any, ...], with_remarks: bool) -> list[dict[str, Any]]:
+def _analyse(rules: Mapping[str, Any], seen: tuple[Any, ...], remarked: Container[int]) -> list[dict[str, Any]]:
     from games.bots.coach import judging
 
-    return judging.analyse(engine.SeatView(load_rules(rules), *seen), with_remarks=with_remarks)
+    return judging.analyse(engine.SeatView(load_rules(rules), *seen), remarked)
 
 
 def review(rules: Mapping[str, Any], facts: Sequence[Fact], progress: Callable[[int], object]) -> dict[str, Any]:

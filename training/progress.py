@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.bots.characters import ACCURACIES
 from games.coach_wording import THEME_NAMES
-from games.engine import GAMES
+from games.engine import CLASSIC, GAMES
 from games.models import Result
 from games.personas import PERSONAS, Persona
 from games.wording import GAME_NAMES
@@ -56,6 +56,7 @@ def of(user_id: int | None, game: str = "") -> dict[str, Any] | None:
         "game": game,
         "name": GAME_NAMES[game],
         "games": {key: name for key, name in GAME_NAMES.items() if key in games},
+        "is_classic": GAMES[game].name == CLASSIC.name,  # The one rule set in which the landmarks were measured.
         "count": len(played),
         "accuracy": round(means[-1]),
         "like": PERSONAS[min(landmarks, key=lambda key: abs(landmarks[key] - means[-1]))],

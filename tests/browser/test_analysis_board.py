@@ -87,6 +87,14 @@ def test_marbles_are_placed_by_keyboard_and_step_over_each_other(site, new_page)
     expect(page).to_have_url(re.compile(r"position=classic\+0,2/-/-/-"))
 
 
+def test_a_move_far_down_a_long_answer_gets_its_reason_when_it_is_tapped(site, new_page):
+    page = new_page(site)
+    page.goto("/analysis/?position=classic+5,25,45/10,30/15/22+0+7,J")
+    page.locator("#ask").click()
+    page.locator("#options li > button").last.click()
+    expect(page.locator("#options li:last-child .why p")).to_contain_text("marble")
+
+
 def test_the_result_shows_accuracy_unasked_and_a_moment_of_the_replay_opens_on_the_board(site, new_page):
     code, session = site.run(short_game)
     page = new_page(site)

@@ -14,7 +14,7 @@ from games.services import capacity
 from tests.support.positions import random_game
 from tests.support.reviewing import reviewable
 from tests.support.tables import arrange, new_match
-from training.analysis import answering, positions
+from training.analysis import answering, in_play, positions
 
 pytestmark = pytest.mark.django_db
 LINE = "classic 20,73/-/-/- 0 2,5"
@@ -120,6 +120,49 @@ def test_a_player_at_a_strict_table_is_refused_and_so_is_its_board_in_any_colour
     client.force_login(users[2])
     for address in ("/analysis.json", "/analysis/answer.json", "/analysis/play/"):
         assert client.get(address, {"position": LINE, "seed": 1}).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("classic 21,73/30/-/50,S4 0", 403),  # One marble nudged.
+        ("classic 21,74/31/-/51,S4 0", 403),  # All of them.
+        ("classic 20,73/30/-/S4 0", 403),  # One taken off.
+        ("classic 20,73/30/5/50,S4 0", 403),  # One added.
+        ("classic 20,73/50/-/30,S4 0", 403),  # The rivals' colours exchanged.
+        ("joker+no_king_moves 69,S4/17,39/49/- 1", 403),  # Turned, nudged and under other rules.
+        ("classic+duel 20,73/30,50/-/- 0", 403),
+        ("classic 20/-/-/- 0", 200),
+        ("classic 20,60/40/-/10,S4 0", 200),
+        ("classic -/-/-/- 0", 200),
+    ],
+)
+def test_a_board_in_play_cannot_be_disguised_and_the_hand_makes_no_difference(client, line, status):
+    arrange(new_match(*(create_guest() for _ in range(4)), kind="ranked").code, "20,73/30/-/50,S4", "2S 5S")
+    for address in ("/analysis.json", "/analysis/answer.json", "/analysis/play/"):
+        for hand in ("2S,5S", "9D"):
+            assert client.get(address, {"position": f"{line} {hand}", "seed": 1}).status_code == status
+    assert "chance" not in str(client.get("/analysis/", {"position": f"{line} 2,5"}).context["setup"])
+
+
+def test_an_opening_is_refused_only_while_that_very_board_is_in_play(client):
+    arrange(new_match(*(create_guest() for _ in range(4)), kind="ranked").code, "5/19/-/-")
+    boards = {"5/19/-/-": 403, "5/-/-/-": 200, "0/19/-/-": 200, "9/19/-/-": 200, "5/19/38/-": 200}
+    assert {board: moves(client, f"classic {board} 0 A").status_code for board in boards} == boards
+
+
+def test_few_boards_of_one_game_are_taken_for_those_of_another():
+    ours, theirs = ([state.board for state, _ in random_game(engine.CLASSIC, seed)][20::7][:60] for seed in (1, 2))
+    mistaken = sum(in_play.is_among(asked, [(engine.CLASSIC, board)]) for asked in ours for board in theirs)
+    assert mistaken < len(ours) * len(theirs) / 100
+
+
+def test_a_long_answer_gives_its_reasons_a_few_at_a_time(client):
+    line = "classic 5,25,45/10,30/15/22 0 7,J"
+    first, later = (answer(client, line, **more)["choices"] for more in ({}, {"from": 20}))
+    assert [one["board"] for one in first] == [one["board"] for one in later]
+    assert [place for place, one in enumerate(first) if "reason" in one] == [*range(12)]
+    assert [place for place, one in enumerate(later) if one.get("reason")] == [*range(20, 32)]
 
 
 def test_it_is_rationed_and_gives_way_to_tables(client, monkeypatch):

@@ -55,6 +55,9 @@ def test_train_shows_each_game_apart_with_the_cards_part_and_the_dearest_errors(
     assert (found["wins"], found["even_wins"], found["cards"]) == (1, 0.8, 75)
     assert [(cost["theme"], cost["share"]) for cost in found["costs"]] == [("kill", 75), ("wall", 25)]
     assert client.get("/train/?game=classic_duel").context["lately"]["accuracy"] == 20
+    assert "measured in Classic" not in client.get("/train/?game=classic_duel").text
+    reviewed_as(user, 50, rules=engine.GAMES["joker"])
+    assert "measured in Classic" in client.get("/train/").text
 
 
 def test_others_see_accuracy_on_a_profile_only_if_its_player_chooses(client):

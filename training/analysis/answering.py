@@ -1,17 +1,16 @@
-"""Who may ask the coach about a position, and what it says."""
+"""What the coach says of a position, and how often it may be asked."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
 from django.template.loader import render_to_string
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.rate_limits import Quota
-from accounts.refusals import NotAllowed, TooFast
+from accounts.refusals import TooFast
 from games import coach_wording, engine, thinking, wire, wording
 from games.engine import SeatView
 from games.engine.board import at_home, cells
@@ -20,13 +19,13 @@ from games.engine.notation import SWITCHES, write_board, write_card
 from games.house_rules import HOUSE_RULES, house_differences
 from games.layout import layout
 from games.learning.staging import as_message
-from games.models import Match
 from games.refusals import NoSuchMove, SiteFull
 from games.services import capacity, pictures
-from training.analysis import positions
+from training.analysis import in_play, positions
 
 BY_ONE = Quota("analyses", 120, timedelta(minutes=1))
 BY_AN_ADDRESS = Quota("analyses-by-address", 360, timedelta(minutes=1))
+REASONS_AT_ONCE = 12  # A reason can take 10 ms, and a hand can have 200 choices.
 PICTURES_KEPT = 2  # Digits of a digest: anybody can make up positions, so they share 256 places.
 
 
@@ -35,15 +34,9 @@ class Busy(SiteFull):
 
 
 def check(view: SeatView, user_id: int | None, address: str) -> None:
-    """Rated and tournament tables are the strict ones. Giving a board's marbles other colours does not hide it."""
     if not (BY_ONE.spend(user_id or address) and BY_AN_ADDRESS.spend(address)):
         raise TooFast
-    strict = Match.objects.live().with_policy("strict_attendance").filter(~Q(status=Match.Status.WAITING))
-    if user_id and strict.filter(players__user=user_id).exists():
-        raise NotAllowed(_("The coach cannot help you until the game that you are playing is over."))
-    boards = {write_board(positions.turned(view.rules, view.board, seat)) for seat in view.rules.seats}
-    if not boards.isdisjoint(strict.values_list("snapshot__board", flat=True)):
-        raise NotAllowed(_("This board is in play at a rated or tournament table. Ask again in a moment."))
+    in_play.check(view, user_id)
     if capacity.is_behind():
         raise Busy
 
@@ -55,15 +48,15 @@ def chances(view: SeatView) -> list[dict[str, Any]]:
             "board": write_board(engine.board_after(view.board, move)),
             "chance": round(option["chance"], 3),
         }
-        for option in thinking.analyse(view, with_remarks=False)
+        for option in thinking.analyse(view)
     ]
 
 
-def explained(view: SeatView) -> dict[str, Any]:
-    """All that the page shows of an answer."""
+def explained(view: SeatView, start: int = 0) -> dict[str, Any]:
+    """All that the page shows of an answer. Only a few choices from `start` on have their `reason`."""
     assert view.seat is not None
-    choices = []
-    for option in thinking.analyse(view, with_remarks=True):
+    choices, remarked = [], range(start, start + REASONS_AT_ONCE)
+    for place, option in enumerate(thinking.analyse(view, remarked)):
         move, remark = view.moves[option["id"]], option["remark"]
         facts, after = describe(view.board, move, paths=True), positions.following(view, move)
         words = coach_wording.sentence if option["grade"] == "best" else coach_wording.beside_an_error
@@ -75,10 +68,11 @@ def explained(view: SeatView) -> dict[str, Any]:
                 "grade": option["grade"],
                 "close": option["close"],
                 "marbles": coach_wording.marbles_moved(view.rules, view.board, view.seat, facts),
-                "reason": words(remark["kind"], remark["facts"]) if remark else "",
                 "next": after and _step(after),
             }
         )
+        if place in remarked:
+            choices[-1]["reason"] = words(remark["kind"], remark["facts"]) if remark else ""
     shown = wire.board_fields(view.rules, view.board)
     return shown | {"choices": choices, "dead": view.dead_cards(), "caution": _caution(view.rules)}
 

@@ -71,7 +71,7 @@ def moves(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def answer(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(answering.explained(_allowed(request)))
+    return JsonResponse(answering.explained(_allowed(request), number_in(request, "from") or 0))
 
 
 @require_safe

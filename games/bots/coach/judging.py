@@ -1,6 +1,7 @@
 """What one choice cost, judged only on what its seat could see. A point is 1% of the chance of winning the round."""
 
 import math
+from collections.abc import Container
 from statistics import fmean
 from typing import Any, TypedDict
 
@@ -95,8 +96,11 @@ def judge(rules: RuleSet, turn: Turn, least: float = GRADES["inaccuracy"]) -> De
     )
 
 
-def analyse(view: SeatView, *, with_remarks: bool) -> list[dict[str, Any]]:
-    """Each distinct choice, best first. The best and any `close` to it are praised, and the rest are set against it."""
+def analyse(view: SeatView, remarked: Container[int] = ()) -> list[dict[str, Any]]:
+    """Each distinct choice, best first, with a remark on those whose places are `remarked`.
+
+    The best and any `close` to it are praised, and the rest are set against it.
+    """
     choices = distinct(view, range(len(view.moves)))
     chances = appraise(view, list(choices), samples=SAMPLES)
     best = max(chances.values())
@@ -104,9 +108,9 @@ def analyse(view: SeatView, *, with_remarks: bool) -> list[dict[str, Any]]:
     favourite = view.moves[next(iter(losses))]
     worse = [view.moves[move_id] for move_id, loss in losses.items() if loss >= CLOSE]
     options = []
-    for (move_id, loss), chance in zip(losses.items(), chances.values(), strict=True):
+    for place, ((move_id, loss), chance) in enumerate(zip(losses.items(), chances.values(), strict=True)):
         move, remark = view.moves[move_id], None
-        if with_remarks and worse:
+        if place in remarked and worse:
             remark = explain(view, move, worse[0], in_praise=True) if loss < CLOSE else explain(view, favourite, move)
         options.append(
             {

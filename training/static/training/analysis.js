@@ -24,7 +24,7 @@ import { t, tn } from "../site/i18n.js";
  * @typedef {{walls: Cell[][], protected: Cell[]}} Walls
  * @typedef {{seat: number, played: string[], extras: Record<string, string>}} Turn
  * @typedef {Play & Walls & {board: string, chance: number, grade: "best" | "good", close: boolean, marbles: string,
- *   reason: string, next: Turn | null}} Choice
+ *   reason?: string, next: Turn | null}} Choice
  * @typedef {Walls & {choices: Choice[], dead: Record<string, string>, caution: string}} Answer
  * @typedef {Turn & {board: string, hands: string[][], walls?: Walls, answer?: Answer, chosen?: Choice}} Step
  */
@@ -110,7 +110,7 @@ function advice() {
       owed(),
     );
   }
-  return t("Drag the marbles, or tap one and then a hole. Tap cards to fill the hand.");
+  return t("Drag the marbles, and tap cards for the hand.");
 }
 
 function showCards() {
@@ -161,18 +161,19 @@ function showAnswer() {
     ),
   );
   find("#options").replaceChildren(...(answer?.choices ?? []).map(row));
-  const dead = Object.entries(answer?.dead ?? {});
-  find("#dead").replaceChildren(...dead.map(([card, reason]) => html("li", {}, cardFace(card), reasonWords(reason))));
+  // Cards that are dead for one reason share a line, which leaves a phone room for the best move.
+  const dead = answer?.dead ?? {};
+  const lines = [...new Set(Object.values(dead))].map((reason) => {
+    const cards = Object.keys(dead).filter((card) => dead[card] === reason);
+    return html("li", {}, html("span", { class: "cards" }, ...cards.map((card) => cardFace(card))), reasonWords(reason));
+  });
+  find("#dead").replaceChildren(...lines);
 }
 
 /** @param {Choice} choice */
 function row(choice) {
   const isChosen = choice === step.chosen;
-  const pick = button("", "", () => {
-    step.chosen = choice;
-    showAnswer();
-    find("#options .chosen > button").focus({ preventScroll: true });
-  });
+  const pick = button("", "", () => choose(choice));
   const verdict = choice.close ? t("Too close to call") : gradeName(choice.grade);
   pick.setAttribute("aria-pressed", String(isChosen));
   pick.append(
@@ -186,26 +187,44 @@ function row(choice) {
     ),
   );
   const onwards = button(t("Play on"), "button", () => playOn(choice));
-  const why = isChosen ? html("div", { class: "why" }, html("p", {}, choice.reason), onwards) : "";
+  const reason = html("p", { role: "status" }, choice.reason ?? t("Asking the coach…"));
+  const why = isChosen ? html("div", { class: "why" }, reason, onwards) : "";
   return html("li", { class: isChosen ? "chosen" : undefined, "data-grade": choice.grade }, pick, why);
+}
+
+/**
+ * An answer has reasons for only a few choices, counted from this place.
+ * @returns {Promise<Partial<Answer> & {error?: string}>}
+ */
+async function fetchAnswer(from = 0) {
+  try {
+    return await (await fetchInTime(`${page.dataset.answer}${query()}&from=${from}`)).json();
+  } catch {
+    return { error: t("That was not done: there is no connection just now.") };
+  }
 }
 
 async function ask() {
   const asked = step;
   if (!hand().length) return show("setting", t("Pick at least one card for the hand."));
   write(find("#status"), t("Asking the coach…"));
-  let error = t("That was not done: there is no connection just now.");
-  try {
-    const response = await fetchInTime(page.dataset.answer + query());
-    const answer = await response.json();
-    if (response.ok) Object.assign(asked, { answer, chosen: answer.choices[0] });
-    else error = answer.error;
-  } catch {
-    // The position stays, to be asked about again.
-  }
+  const answer = await fetchAnswer();
+  if (answer.choices) Object.assign(asked, { answer, chosen: answer.choices[0] });
   if (asked !== step) return;
   document.querySelector("#problems")?.remove();
-  step.answer ? show("answered") : show(mode === "setting" ? mode : "asking", error);
+  step.answer ? show("answered") : show(mode === "setting" ? mode : "asking", answer.error);
+}
+
+/** @param {Choice} choice */
+async function choose(choice) {
+  step.chosen = choice;
+  showAnswer();
+  find("#options .chosen > button").focus({ preventScroll: true });
+  if (choice.reason !== undefined) return;
+  const known = step.answer?.choices ?? [];
+  const { choices = [], error = "" } = await fetchAnswer(known.indexOf(choice));
+  for (const [place, { reason }] of choices.entries()) known[place].reason ??= reason;
+  if (step.chosen === choice) write(find("#options .why p"), choice.reason ?? error);
 }
 
 /** @param {Choice} choice */

@@ -147,6 +147,7 @@ def test_a_call_lasts_through_back_and_comes_back_after_a_change_of_language_and
     assert code_of(host) != code
     host.go_back()
     expect(host.locator("#result")).to_be_visible()
+    expect(host.locator("#result")).not_to_contain_text("network address")  # The room has said so.
     hears(host, 1)
     assert (host.url, host.evaluate("[asked, connections.length <= 2, frames.length]")) == (table, [1, True, 0])
 

@@ -165,7 +165,8 @@ function showAnswer() {
   const dead = answer?.dead ?? {};
   const lines = [...new Set(Object.values(dead))].map((reason) => {
     const cards = Object.keys(dead).filter((card) => dead[card] === reason);
-    return html("li", {}, html("span", { class: "cards" }, ...cards.map((card) => cardFace(card))), reasonWords(reason));
+    const faces = html("span", { class: "cards" }, ...cards.map((card) => cardFace(card)));
+    return html("li", {}, faces, reasonWords(reason));
   });
   find("#dead").replaceChildren(...lines);
 }

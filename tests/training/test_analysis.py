@@ -165,6 +165,11 @@ def test_a_long_answer_gives_its_reasons_a_few_at_a_time(client):
     assert [place for place, one in enumerate(later) if one.get("reason")] == [*range(20, 32)]
 
 
+def test_the_board_shows_what_the_site_had_to_say_on_the_way_to_it(client):
+    client.get("/train/mistakes/")
+    assert "None of your mistakes is waiting" in client.get("/analysis/").text
+
+
 def test_it_is_rationed_and_gives_way_to_tables(client, monkeypatch):
     monkeypatch.setattr(answering, "BY_ONE", replace(answering.BY_ONE, most=2))
     assert moves(client).status_code == 200

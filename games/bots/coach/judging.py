@@ -1,6 +1,5 @@
 """What one choice cost, judged only on what its seat could see. A point is 1% of the chance of winning the round."""
 
-import math
 from collections.abc import Container
 from statistics import fmean
 from typing import Any, TypedDict
@@ -16,8 +15,6 @@ from games.engine.notation import write_board
 GRADES = {"blunder": 15, "mistake": 10, "inaccuracy": 5}
 # Near a round's end no move can change the chances much, so a point there counts for up to this many in an even game.
 MOST_WEIGHT = 5
-# `accuracy_of` halves with each loss of this many points.
-HALVING = 2.5
 # The coach can afford to look harder than the bot does.
 SAMPLES = 24
 # Choices within this weighed loss of the best cannot be told from it.
@@ -132,8 +129,3 @@ def weighed(best: float, chance: float) -> float:
 
 def grade_of(lost: float) -> str | None:
     return next((grade for grade, least in GRADES.items() if lost >= least), None)
-
-
-def accuracy_of(lost: float) -> float:
-    """Of one choice by itself, from 0 to 100. A player's accuracy also weighs what was at stake."""
-    return 100 * math.pow(0.5, lost / HALVING)

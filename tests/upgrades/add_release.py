@@ -34,7 +34,7 @@ def add(commit, scratch):
     manage("migrate")
     facts = json.loads(manage("shell", "--verbosity=0", "--command", FILL))
     facts["secret_key"] = (data / "secret_key").read_text()
-    (kept / "facts.json").write_text(json.dumps(facts, indent=2) + "\n")
+    (kept / "facts.json").write_text(json.dumps(facts, indent=2, ensure_ascii=False) + "\n")
     manage("backup", kept / "backup.gz")
     with closing(sqlite3.connect(data / "jackaroo.sqlite3")) as database:
         database.execute("VACUUM INTO ?", [str(scratch / "whole.sqlite3")])

@@ -91,10 +91,6 @@ def here_now(everyone: list[Membership], live: list[Match], viewer_id: int) -> l
     return [member.user for member in everyone if member.user_id in present and not _hides(member.user)]
 
 
-def this_month() -> date:
-    return timezone.localdate(timezone=settings.JACKAROO_TIME_ZONE).replace(day=1)
-
-
 def span_of(month: date) -> Span:
     following = (month + timedelta(days=31)).replace(day=1)
     since, until = (datetime.combine(day, time(), settings.JACKAROO_TIME_ZONE) for day in (month, following))

@@ -19,7 +19,7 @@ from games.services import rematches, rooms
 from leaderboard.models import RatingChange
 from moderation.models import Report
 from moderation.services import titles
-from tests.support.cups import finish, new_club, new_cup, tally
+from tests.support.cups import finish, new_club, new_cup, tally, this_month
 from tests.support.people import new_user, post_sign_up, signed_in
 
 pytestmark = pytest.mark.django_db
@@ -148,7 +148,7 @@ def test_games_and_rematches_make_standings_by_month_for_players_and_pairs(peopl
     results.enter(club.pk, hessa, [noura.pk], [salem.pk])
     assert tally(club) == [("Badr", 2, 0), ("Salem", 2, 1), ("Noura", 1, 2), ("Hessa", 0, 2)]
     assert tally(club, pairs=True) == [("Salem", "Badr", 2, 0), ("Noura", "Hessa", 0, 2)]
-    assert tally(club, selectors.span_of(selectors.this_month())) == [("Salem", 0, 1), ("Noura", 1, 0)]
+    assert tally(club, selectors.span_of(this_month())) == [("Salem", 0, 1), ("Noura", 1, 0)]
     assert selectors.Results(club).against(salem.pk) == {noura.pk: (2, 1), hessa.pk: (2, 0)}
     assert not RatingChange.objects.exists()
 

@@ -23,7 +23,7 @@ from games.models import Match
 from games.services import dealing, presence
 from moderation.models import Report
 from moderation.services import titles
-from tests.support.cups import finish, new_club, new_cup, play_out, tally
+from tests.support.cups import finish, new_club, new_cup, play_out, tally, this_month
 from tests.support.people import new_user
 from tests.support.tables import fresh
 
@@ -248,7 +248,7 @@ def test_the_television_the_last_games_and_the_pictures(client, club, people):
     honours = selectors.honours(selectors.Results(club), night.span)
     assert [one.players[0].name for one in honours.most_wins] == ["Salem", "Badr"]
     assert (honours.best_pair.players, honours.best_pair.row.wins) == ([people[0], people[2]], 2)
-    for page in (night.get_absolute_url(), f"{club.get_absolute_url()}months/{selectors.this_month():%Y-%m}/"):
+    for page in (night.get_absolute_url(), f"{club.get_absolute_url()}months/{this_month():%Y-%m}/"):
         assert client.get(client.get(page).context["picture"]).content.startswith(b"\x89PNG")
 
 

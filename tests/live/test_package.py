@@ -50,7 +50,7 @@ def link_requirements(environment):
 
 
 @pytest.mark.parametrize("source", [wheel, last_commit])
-def test_an_installed_copy_serves_a_game_in_arabic_and_keeps_its_data_in_the_users_folder(tmp_path, source):
+def test_an_installed_copy_plays_a_game_in_arabic_and_keeps_its_data_in_the_users_folder(tmp_path, source):
     environment, home, port = tmp_path / "environment", tmp_path / "home", free_port()
     venv.create(environment, symlinks=True)
     pip(environment / "bin/python", "install", "--ignore-installed", "--no-compile", source(tmp_path))
@@ -73,6 +73,10 @@ def test_an_installed_copy_serves_a_game_in_arabic_and_keeps_its_data_in_the_use
         with visitor.table(visitor.start(level="hard", quick_start="on")) as table:
             table.send(type="hint", version=table.next_choice()["version"])  # The hard bot's, from its weights.
             assert table.expect("hint")["move"] < len(table.view["moves"])
+        with visitor.table(code := visitor.start(level="easy", players=2, quick_start="on")) as table:
+            assert table.play_out()["status"] == "finished"
+        assert visitor.http.get(f"/t/{code}/picture.png").content.startswith(b"\x89PNG")  # With the fonts.
+        assert visitor.http.get("/puzzles/", follow_redirects=True).is_success
     finally:
         site.kill()
     assert "Traceback" not in log.read_text()

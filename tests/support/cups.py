@@ -1,6 +1,8 @@
 """Clubs and tournaments, made through the real services."""
 
+from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from accounts.services.guests import create_guest
 from clubs.selectors import Results
@@ -68,6 +70,10 @@ def decide(cup, fixture, how, winner=None, by=None):
     draw = draw_of(cup)
     fixture = next(one for one in draw.fixtures if one.pk == fixture.pk)
     organising.set_result(cup.pk, by or cup.organiser, fixture.pk, how, winner, organising.state_of(draw, fixture))
+
+
+def this_month():
+    return timezone.localdate(timezone=settings.JACKAROO_TIME_ZONE).replace(day=1)
 
 
 def tally(club, span=(None, None), *, pairs=False):

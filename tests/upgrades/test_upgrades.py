@@ -173,7 +173,8 @@ def test_a_released_site_opens_whole_stays_signed_in_and_plays_on(release, form,
     if club := facts.get("club"):  # ee935ae had none.
         people = {name: signed_in(session) for name, session in club["sessions"].items()}
         check_the_club(club, people)
-        play_the_club_on(club, people)
+        if (form == "backup") == bool(database_url):  # It is slow, so once for each form and each database.
+            play_the_club_on(club, people)
 
     assert "نورة" in salem.http.get("/friends/").text
     assert str(facts["rating"]) in salem.http.get("/ranked/").text

@@ -25,6 +25,14 @@ def test_a_late_view_at_one_seat_does_not_make_another_miss_its_turn():
     lines[0].send.assert_not_called()
 
 
+def test_a_hurried_bot_is_late_after_its_shorter_pause(monkeypatch):
+    monkeypatch.setattr("jackaroo_site.devtools.benchmarks.crowd.table.time", Mock(monotonic=lambda: 100))
+    table = Table(0, Seating("code", {0: ""}), Tally())
+    view = {"type": "view", "version": 2, "turn": 1, "tempo": 0.3, "events": [{}], "seats": [None, {"bot": True}]}
+    table._hear(0, Mock(), msgspec.json.encode(view))
+    assert table.bot_due_at == pytest.approx(100.21)
+
+
 @pytest.mark.parametrize("first", [1, 150, 499])
 def test_the_search_finds_the_most_tables_held_to_within_seven_in_a_hundred(first):
     for capacity in range(520):

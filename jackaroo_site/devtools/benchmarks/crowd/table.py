@@ -43,6 +43,7 @@ class View(msgspec.Struct, gc=False):
     status: str = ""
     turn: int | None = None
     winner: int | None = None
+    tempo: float = 1  # Bots hurry while no person has a card.
     moves: list[msgspec.Raw] = []
     events: list[msgspec.Raw] = []
     seats: list[Seat | None] = []
@@ -152,7 +153,7 @@ class Table:
         self.latest, self.winner = view.version, view.winner
         mover = view.seats[view.turn] if view.seats and view.turn is not None else None
         # After a deal or a fold the pause may be longer, so those turns are not timed.
-        self.bot_due_at = now + BOT_DELAY if mover and mover.bot and len(view.events) == 1 else None
+        self.bot_due_at = now + BOT_DELAY * view.tempo if mover and mover.bot and len(view.events) == 1 else None
 
     def _answer_as_a_person(self, seat: int | None, line: Line, view: View) -> None:
         if not line.has_history:

@@ -103,7 +103,10 @@ def add_turn_if_unchanged(match: Match, names: Sequence[str], facts: list[dict[s
             cursor.execute(sql, [*values, stored_facts])
             return bool(cursor.rowcount)
         write = _Write((change, values), (f"{add} VALUES (%s, %s, %s)", [match.pk, match.version, stored_facts]))
-        _commit_with_others(write, cursor)
+        if cursor.db.in_atomic_block:  # It holds the database's lock, and may yet be rolled back.
+            _store([write], cursor)
+        else:
+            _commit_with_others(write, cursor)
         return write.is_stored
 
 
@@ -127,13 +130,16 @@ def _commit_with_others(write: _Write, cursor: Any) -> None:
     _waiting.append(write)
     with _committing, suppress(IntegrityError):  # Each is then tried alone, so that a broken match fails no other.
         if write in _waiting:
-            writes = [_waiting.popleft() for _ in range(len(_waiting))]
-            with transaction.atomic(durable=True):
-                stored = [one for one in writes if cursor.execute(*one.change).rowcount]
-                for one in stored:
-                    cursor.execute(*one.add)
-            for one in stored:
-                one.is_stored = True
+            _store([_waiting.popleft() for _ in range(len(_waiting))], cursor)
+
+
+def _store(writes: Sequence[_Write], cursor: Any) -> None:
+    with transaction.atomic():
+        stored = [write for write in writes if cursor.execute(*write.change).rowcount]
+        for write in stored:
+            cursor.execute(*write.add)
+    for write in stored:
+        write.is_stored = True
 
 
 def at_revision(match_id: int, revision: int) -> Match | None:

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from django.db import IntegrityError, connection
+from django.db import IntegrityError, connection, transaction
 
 from games.services import raw_sql
 from games.services.turns import play_move
@@ -49,3 +49,12 @@ def test_moves_that_wait_for_the_disk_share_a_commit_and_a_broken_one_fails_alon
     assert isinstance(moves[1].exception(), IntegrityError) == one_is_broken
     assert fresh(second).version == second.version + (not one_is_broken)
     assert one_is_broken or sum(sql.startswith("BEGIN") for sql in statements) <= 1
+
+
+def test_a_move_inside_a_transaction_waits_for_no_other_and_is_undone_with_it(transactional_db):
+    match = fresh(new_match())
+    with raw_sql._committing, transaction.atomic():
+        play_move(match.pk, seat=match.state.turn, version=match.version, move_id=0)
+        assert fresh(match).version == match.version + 1
+        transaction.set_rollback(True)
+    assert fresh(match).version == match.version

@@ -3,7 +3,7 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run cluster faults setup geckodriver test quick check pins release-data
+.PHONY: run cluster faults servers setup geckodriver test quick check pins release-data
 
 run: .venv/.runtime
 	@$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -20,6 +20,10 @@ geckodriver: .venv/.runtime
 # The whole fault suite, for a quiet machine. `make test` runs a short form.
 faults: .venv/.development
 	FAULTS=full $(BIN)/pytest tests/cluster/test_faults.py -s $(ARGS)
+
+# The hosts' docs, followed on fresh Debian servers. As root; CONTRIBUTING.md says what it needs.
+servers: .venv/.development
+	$(BIN)/pytest tests/servers -v -o tmp_path_retention_policy=failed $(ARGS)
 
 # Three workers, since the tests that start servers spend much of their time waiting. Then the calls of four, which
 # would starve any test beside them.

@@ -6,7 +6,8 @@ spare. Each helper starts when it is first needed, and loads no Django: give it 
 
 import os
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from functools import partial
 from multiprocessing import current_process, get_context, parent_process
 from signal import SIG_IGN, SIGINT, signal
 from threading import Lock, Thread
@@ -29,10 +30,19 @@ class Helper:
         with self._starting:
             pool = self._pool = self._pool or ProcessPoolExecutor(1, get_context("spawn"), _set_up, (self.niceness,))
         try:
-            return pool.submit(function, *args, **kwargs).result()
+            return _submit(pool, partial(function, *args, **kwargs)).result()
         except BrokenExecutor:
             self._pool = None  # The next job gets a new process.
             raise
+
+
+def _submit(pool: ProcessPoolExecutor, job: Callable[[], T]) -> Future[T]:
+    try:
+        return pool.submit(job)
+    except BrokenExecutor:
+        raise
+    except RuntimeError:  # The site is stopping. The caller must end too, and not record that its work has failed.
+        raise SystemExit from None
 
 
 def _set_up(niceness: int) -> None:

@@ -46,5 +46,5 @@ def _name_the_site(command: str) -> None:
             "to the folder to restore into" if command == "restore" else "to the site's folder, or `serve` a new one"
         )
         sys.exit(f"jackaroo: there is no site in {folder} that this user can open. Set JACKAROO_DATA_DIR {advice}.")
-    where = f", with the database {database.path[1:]} at {database.hostname}" if database.scheme else ""
+    where = f", with the database {database.path[1:]} at {database.hostname or 'localhost'}" if database.scheme else ""
     print(f"The site in {folder}{where}", flush=True)

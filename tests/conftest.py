@@ -13,6 +13,8 @@ hypothesis_settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
 pytest_plugins = [f"tests.support.{name}" for name in ("site", "browser", "clock", "database", "mail", "network")]
 
+collect_ignore = ["servers"]  # `make servers` runs these.
+
 # Folders whose tests start servers of their own. `make quick` leaves them out.
 END_TO_END = {"browser", "cluster", "live", "permissions", "upgrades"}
 

@@ -1,6 +1,5 @@
 """`serve --domain` on loopback, with Pebble as the authority; `doctor`; and the backups that a site makes itself."""
 
-import json
 import os
 import shutil
 import signal
@@ -8,9 +7,8 @@ import socket
 import sqlite3
 import ssl
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 from datetime import date, timedelta
-from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -21,9 +19,9 @@ from accounts.models import User
 from accounts.services import push
 from jackaroo_site.celery import QUEUES
 from jackaroo_site.devtools.cluster.programs import Program, find, free_port, is_listening
-from jackaroo_site.devtools.cluster.proxy import _certify
 from jackaroo_site.embedded import https
 from jackaroo_site.operations import nightly, relay
+from tests.support.authority import pebble
 from tests.support.backups import lines_of
 from tests.support.cups import new_club, new_cup
 from tests.support.people import new_user
@@ -36,43 +34,8 @@ NAME = "play.localhost"
 
 @pytest.fixture
 def authority(tmp_path):
-    """Pebble, and a name server that gives it 127.0.0.1 for every name."""
-    ports = SimpleNamespace(**{name: free_port() for name in ("acme", "roots", "dns", "control", "http", "https")})
-    _certify(tmp_path / "pebble.pem", tmp_path / "pebble.key")
-    settings = {
-        "listenAddress": f"127.0.0.1:{ports.acme}",
-        "managementListenAddress": f"127.0.0.1:{ports.roots}",
-        "certificate": "pebble.pem",
-        "privateKey": "pebble.key",
-        "httpPort": ports.http,
-        "tlsPort": ports.https,
-    }
-    (tmp_path / "pebble.json").write_text(json.dumps({"pebble": settings}))
-    names = [f"-dns01=127.0.0.1:{ports.dns}", f"-management=127.0.0.1:{ports.control}", "-defaultIPv6="]
-    programs = {
-        ports.control: ["pebble-challtestsrv", *names, "-http01=", "-https01=", "-tlsalpn01="],
-        ports.acme: [
-            or_skip(find, "pebble", package="pebble"),
-            "-config=pebble.json",
-            f"-dnsserver=127.0.0.1:{ports.dns}",
-        ],
-    }
-    variables = {"PATH": os.environ["PATH"], "PEBBLE_VA_NOSLEEP": "1", "PEBBLE_WFE_NONCEREJECT": "0"}
-    with ExitStack() as stack:
-        for port, command in programs.items():
-            program = Program(
-                command, log=tmp_path / "pebble.log", is_ready=lambda p=port: is_listening(p), environment=variables
-            )
-            stack.callback(program.kill)
-            program.start()
-        own = ssl.create_default_context(cafile=tmp_path / "pebble.pem")
-        root = httpx.get(f"https://127.0.0.1:{ports.roots}/roots/0", verify=own, trust_env=False).text
-        ports.trusting = ssl.create_default_context(cadata=root)
-        ports.variables = {
-            "JACKAROO_ACME_URL": f"https://127.0.0.1:{ports.acme}/dir",
-            "JACKAROO_ACME_ROOT": tmp_path / "pebble.pem",
-        }
-        yield ports
+    with pebble(tmp_path, free_port(), free_port()) as running:
+        yield running
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ import sys
 import pytest
 import segno
 
-from games.models import Match
+from games.models import Match, Review
 from jackaroo_site.devtools.cluster.programs import Program
-from tests.support.site import ROOT, manage, site_environment
+from tests.support.reviewing import reviewable
+from tests.support.site import ROOT, eventually, manage, site_environment
 from tests.support.tables import arrange
 from tests.support.visitor import Visitor
 
@@ -40,6 +41,20 @@ def test_ordinary_play_warns_the_host_of_nothing(start_site):
     stalls = ("clocks start afresh", "tried every second: TimeoutError")  # On a busy machine, these are true.
     warnings = [line for line in site.log.read_text().splitlines() if "WARNING" in line]
     assert [line for line in warnings if not any(stall in line for stall in stalls)] == []
+
+
+def test_a_site_that_is_stopped_leaves_its_reviews_to_be_made_and_logs_no_error(start_site):
+    site = start_site()
+    for code in [site.run(reviewable) for _ in range(3)]:
+        Visitor(site.url).post(f"/t/{code}/review.json")
+    eventually(lambda: site.run(reviews, "percent") - {0})
+    site.stop()
+    assert "failed" not in site.run(reviews, "status")
+    assert not re.search("ERROR|CRITICAL", site.log.read_text())
+
+
+def reviews(field):
+    return set(Review.objects.values_list(field, flat=True))
 
 
 def stored_version(code):

@@ -1,3 +1,4 @@
+import logging
 import socket
 from argparse import BooleanOptionalAction
 from functools import partial
@@ -53,6 +54,7 @@ class Command(BaseCommand):
             workers.keep_running("caddy", lambda: https.run_caddy(domain, port, self.say))
         greet = partial(self.greet_the_world, domain) if domain else partial(self.greet, f"http://{names[0]}:{port}/")
         Server(application, listener, Thread(target=greet, daemon=True).start).run()
+        logging.disable()  # The workers would report as faults the tasks that Python, as it ends, refuses to run.
 
     def relay_command(self, name: str, host: str, wanted: bool | None, port: int) -> list[str] | None:
         """A relay that was asked for must start. One that only would have been welcome need not."""

@@ -24,11 +24,11 @@ def go_public(server, commit=TODAY, *, before_starting="", **blanks):
 
 
 def visit(server, url=URL):
-    visitor = Visitor(url, tls=server.authority.trusting)
+    visitor = Visitor(url, tls=server.authority.trusting if url == URL else None)
     visitor.http.headers["Origin"] = url
     visitor.http.get("/")
-    if first_release := visitor.http.cookies.get("csrftoken"):
-        visitor.http.cookies.set("jackaroo_csrf", first_release)
+    if "jackaroo_csrf" not in (cookies := visitor.http.cookies):  # The first release had Django's name for it.
+        cookies.set("jackaroo_csrf", cookies["csrftoken"])
     return visitor
 
 

@@ -39,6 +39,11 @@ def test_both_ways_to_deploy_run_the_daphnes_that_nginx_lists_and_serve_every_qu
         assert (DEPLOY / "systemd" / re.sub(r"@\w+", "@", unit)).is_file()
 
 
+def test_every_unit_of_a_cluster_waits_for_the_migration():
+    for unit in DEPLOY.glob("systemd/*.service"):
+        assert unit.stem == "jackaroo-migrate" or re.search(r"(?m)^After=.* jackaroo-migrate", unit.read_text())
+
+
 def test_the_files_that_the_dockerfile_copies_are_enough_to_build_the_package(tmp_path):
     for line in re.findall(r"^COPY (.*)", (DEPLOY / "Dockerfile").read_text(), re.MULTILINE):
         *sources, target = shlex.split(line)

@@ -26,12 +26,9 @@ QUICK = {"JACKAROO_BOT_DELAY": 0, "JACKAROO_TURN_SECONDS": 3600}
 @pytest.fixture(scope="session")
 def base():
     assert os.geteuid() == 0, "Only root can boot a server."
-    for program, package in {
-        "debootstrap": "debootstrap",
-        "systemd-nspawn": "systemd-container",
-        "ip": "iproute2",
-    }.items():
-        find(program, package=package)
+    find("debootstrap", package="debootstrap")
+    find("systemd-nspawn", package="systemd-container")
+    find("ip", package="iproute2")
     return prepare()
 
 

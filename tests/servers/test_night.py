@@ -78,11 +78,8 @@ def memory(server, file):
     "memory" not in control_groups(""), reason="NOT TESTED: the cap needs cgroup v1's memory controller"
 )
 def test_one_core_and_one_gigabyte_hold_a_night_of_forty(boot, capsys):
-    go_public(
-        server := boot(
-            core=max(os.sched_getaffinity(0)), memory=MEMORY, JACKAROO_BOT_DELAY=0.7, JACKAROO_TURN_SECONDS=25
-        )
-    )
+    usual_pace = {"JACKAROO_BOT_DELAY": 0.7, "JACKAROO_TURN_SECONDS": 25}
+    go_public(server := boot(core=max(os.sched_getaffinity(0)), memory=MEMORY, **usual_pace))
     evening, peak, began = Night(), 0, time.monotonic()
     with ThreadPoolExecutor(8) as threads:
         people = list(threads.map(lambda n: sign_up(visit(server), f"Player {n}", f"{n}@example.com"), range(PEOPLE)))
@@ -107,9 +104,7 @@ def test_one_core_and_one_gigabyte_hold_a_night_of_forty(boot, capsys):
         server.run("jackaroo backup /root/tonight.backup")
     assert count(server, "games_match WHERE kind = 'club_night'") >= TABLES
     assert (memory(server, "memory.oom_control")["oom_kill"], server.faults()) == (0, [])
-    cuts = quantiles(evening.taps, n=20)
+    taps = [f"{cut * 1000:.0f} ms" for cut in quantiles(evening.taps, n=20)]
     with capsys.disabled():
-        print(
-            f"\n{time.monotonic() - began:.0f} s, {peak / 10**6:.0f} MB at the peak, {len(evening.taps)} taps:", end=" "
-        )
-        print(f"{cuts[9] * 1000:.0f} ms at the median, {cuts[18] * 1000:.0f} ms at the 95th percentile")
+        print(f"\n{peak / 10**6:.0f} MB at the peak, in {time.monotonic() - began:.0f} s.")
+        print(f"{len(evening.taps)} taps: {taps[9]} at the median, and {taps[18]} at the 95th percentile.")

@@ -21,6 +21,17 @@ class Puzzle:
     runner_up: str  # The next best choice.
     theme: str
     rating: int
+    is_withdrawn: bool = False  # A later network found no clear answer. Attempts at it still count.
+
+    @classmethod
+    def read(cls, row: str) -> "Puzzle":
+        position, answer, runner_up, theme, rating, *marks = row.split("\t")
+        return cls(position, answer, runner_up, theme, int(rating), "withdrawn" in marks)
+
+    @property
+    def row(self) -> str:
+        fields = self.position, self.answer, self.runner_up, self.theme, str(self.rating)
+        return "\t".join([*fields, *["withdrawn"] * self.is_withdrawn])
 
     @cached_property
     def key(self) -> str:
@@ -58,10 +69,13 @@ def write_choice(view: engine.SeatView, move: engine.Move) -> str:
 
 
 @cache
+def ever_shipped() -> Mapping[str, Puzzle]:
+    return {puzzle.key: puzzle for puzzle in map(Puzzle.read, FILE.read_text(encoding="ascii").splitlines())}
+
+
+@cache
 def shipped() -> Mapping[str, Puzzle]:
-    rows = (line.split("\t") for line in FILE.read_text(encoding="ascii").splitlines())
-    puzzles = (Puzzle(position, answer, other, theme, int(rating)) for position, answer, other, theme, rating in rows)
-    return {puzzle.key: puzzle for puzzle in puzzles}
+    return {key: puzzle for key, puzzle in ever_shipped().items() if not puzzle.is_withdrawn}
 
 
 def daily(day: date) -> Puzzle:

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from games.bots.reinforcement.deep_search import DeepSearch
 from games.bots.remarks import explain
 from games.engine.notation import Position, read_position, write_board, write_card
 from training.analysis.positions import turned
-from training.collection import Puzzle, view_of, write_choice
+from training.collection import Puzzle, ever_shipped, view_of, write_choice
 
 GUESSES, SEARCHED = 160, 4  # The deep search's, and how many of the network's favourite choices it plays out.
 FEWEST_CHOICES = 4
@@ -24,12 +25,21 @@ LEAST_LEAD = 0.03  # Of the answer over every other choice, in the chance of win
 LEAST_AGREEMENT = 0.7  # The share of the guesses at the hidden cards in which it does at least as well.
 LEAST_ERRORS = 4  # Standard errors of that lead.
 MOST_OF_A_THEME, MOST_GREEDY = 0.22, 0.3
+KEPT_AT = 0.5  # Of the least lead and errors. Measured again, many that were just over a bar fall just under it.
 A_GAME, TURNS_APART = 4, 30
 LEAST_DIFFERENCE = 4  # Marbles that stand in one of two puzzles and not in the other.
 
 
 def mine(count: int, game: str, seed: int) -> Iterator[Puzzle]:
     return _Mine(engine.GAMES[game], count, seed).puzzles()
+
+
+def confirmed(game: str, seed: int) -> Iterator[Puzzle]:
+    """The whole collection, with those of this game withdrawn whose answers today's network does not bear out."""
+    judge = _Mine(engine.GAMES[game], 0, seed)
+    for puzzle in ever_shipped().values():
+        fails = puzzle.view.rules.game == game and not puzzle.is_withdrawn and not judge.holds(puzzle)
+        yield replace(puzzle, is_withdrawn=True) if fails else puzzle
 
 
 def are_near_copies(one: Position, other: Position) -> bool:
@@ -44,6 +54,8 @@ class _Mine:
         generator = np.random.default_rng(self.chance.getrandbits(64))
         self.deep = DeepSearch(rules, generator, guesses=GUESSES, most_choices=SEARCHED)
         self.found: list[Position] = []
+        known = (read_position(one.position, whole_hand=True) for one in ever_shipped().values())
+        self.known = [position for position in known if position.rules == rules]
         self.counts: Counter[str] = Counter()
 
     def puzzles(self) -> Iterator[Puzzle]:
@@ -60,6 +72,13 @@ class _Mine:
                     yield puzzle
                     if len(self.found) == self.wanted:
                         return
+
+    def holds(self, puzzle: Puzzle) -> bool:
+        view = puzzle.view
+        answer = choice_of(view.board, puzzle.move(puzzle.answer), self.rules)
+        ranked = search.appraise(view, list(distinct(view, range(len(view.moves)))), samples=0)
+        choices = [answer, *(choice for choice in ranked if choice != answer)][:SEARCHED]
+        return self._made(view, search.choose(view)) == answer and self._confirm(view, choices, again=True) > 0
 
     def _line(self, board: engine.Board, seat: engine.Seat, hand: tuple[str, ...]) -> str:
         """Turned so that the solver is seat 0."""
@@ -85,7 +104,7 @@ class _Mine:
             return None
         if is_greedy and self.counts["greedy"] >= MOST_GREEDY * (len(self.found) + 1):
             return None
-        if any(are_near_copies(position, other) for other in self.found):
+        if any(are_near_copies(position, other) for other in self.known + self.found):
             return None
         if self._made(view, search.choose(view)) != best or not (lead := self._confirm(view, list(first)[:SEARCHED])):
             return None
@@ -98,9 +117,11 @@ class _Mine:
     def _made(self, view: engine.SeatView, move_id: int) -> Choice:
         return choice_of(view.board, view.moves[move_id], self.rules)
 
-    def _confirm(self, view: engine.SeatView, choices: list[Choice]) -> float:
+    def _confirm(self, view: engine.SeatView, choices: list[Choice], again: bool = False) -> float:
         """The first choice's lead over the best of the others, or 0 if it is not clear."""
         chances = self.deep.chances(view, choices)
         leads = chances[0] - chances[1:]
-        is_sure = leads.mean(1) >= np.maximum(LEAST_LEAD, LEAST_ERRORS * leads.std(1) / GUESSES**0.5)
-        return float(leads.mean(1).min()) if (is_sure & ((leads >= 0).mean(1) >= LEAST_AGREEMENT)).all() else 0
+        bar = np.maximum(LEAST_LEAD, LEAST_ERRORS * leads.std(1) / GUESSES**0.5)
+        is_sure = leads.mean(1) >= bar * (KEPT_AT if again else 1)
+        is_sure &= again | ((leads >= 0).mean(1) >= LEAST_AGREEMENT)
+        return float(leads.mean(1).min()) if is_sure.all() else 0

@@ -134,8 +134,11 @@ def daily_puzzle(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def puzzle(request: HttpRequest, key: str) -> HttpResponse:
-    if not (found := collection.shipped().get(plain(key))):
+    if not (found := collection.ever_shipped().get(plain(key))):
         raise Http404
+    if found.is_withdrawn and request.method != "POST" and not is_by_script(request):  # An open page may finish it.
+        messages.info(request, _("This is no longer a puzzle: the coach now finds no one move clearly best."))
+        return redirect(positions.address(found.view))
     if request.method != "POST":
         return _show(request, found)
     asked = checked(TryForm(request.POST)).cleaned_data

@@ -99,6 +99,17 @@ def test_a_bad_try_costs_nothing(client, puzzle, fields):
     assert (response.status_code in {400, 409}, Attempt.objects.count()) == (True, 0)
 
 
+def test_a_withdrawn_puzzle_opens_in_the_analysis_board_and_its_attempts_still_count(client, noon):
+    old = next(one for one in collection.ever_shipped().values() if one.is_withdrawn)
+    assert old not in PUZZLES
+    page = client.get(f"/puzzles/{old.key}/", follow=True)
+    assert (page.resolver_match.url_name, "no longer a puzzle" in page.text) == ("analysis", True)
+    guest, user = create_guest(), new_user("Noor")
+    rating = solving.try_move(guest, old, id_of(old, old.answer))["rating"]
+    merge(guest, user)
+    assert Progress.objects.of(user.pk).puzzle_rating == rating > 1000
+
+
 def test_the_next_puzzle_is_new_and_near_ones_rating(puzzle):
     Progress.objects.create(user=(user := create_guest()), puzzle_rating=3000)
     hard = selectors.next_puzzle(user.pk, "kill")

@@ -65,7 +65,7 @@ def hand_over(guest: User, user: User, progress: Progress) -> None:
     guest.attempts.update(user=user)
     progress.puzzle_rating, progress.puzzles, met = Progress().puzzle_rating, 0, set()
     for attempt in user.attempts.order_by("begun_at", "pk"):
-        if attempt.puzzle not in met and (puzzle := collection.shipped().get(attempt.puzzle)):
+        if attempt.puzzle not in met and (puzzle := collection.ever_shipped().get(attempt.puzzle)):
             _rate(progress, puzzle, is_right=bool(attempt.solved) and not attempt.misses)
             met.add(attempt.puzzle)
 

@@ -13,6 +13,8 @@ from games.bots.value.network import Network
 from games.engine import CLASSIC, COMPLEX, DUELS, JOKER, RuleSet
 
 GAMES_A_LESSON = 64
+LESSONS_A_WAKING = 100
+DECAY = 0.4  # The λ of TD(λ).
 ONLOOKING = 0.08  # The share of onlookers' views that are taught, for the rollouts and the coach's graph.
 HOUSE_SWITCHES = (
     "king_moves",
@@ -38,18 +40,18 @@ class Stage(NamedTuple):
     games: int
     rule_sets: tuple[RuleSet, ...]
     first_rate: float
-    span: int  # In this many games the rate falls to two fifths.
-    first_decay: float = 0.6  # λ falls from this to 0.6. An untrained network has no guesses worth learning from.
+    span: int  # The rate falls with the root of 1 + the games played ÷ this. So a stage can stop anywhere.
+    first_decay: float = DECAY  # λ falls from this. An untrained network has no guesses worth learning from.
     width: int = FIRST
 
 
 SHARED = "shared"
 STAGES = {
-    SHARED: Stage(50_048, (CLASSIC, CLASSIC, COMPLEX, JOKER), 1e-3, 88_000, first_decay=0.97),
-    "classic": Stage(110_016, (CLASSIC,), 5e-4, 30_000, width=192),
-    "complex": Stage(12_032, (COMPLEX,), 4e-4, 3_500),
-    "joker": Stage(12_032, (JOKER,), 4e-4, 3_500),
-    **{rules.game: Stage(20_032, (rules,), 8e-4, 5_500) for rules in DUELS.values()},
+    SHARED: Stage(50_048, (CLASSIC, CLASSIC, COMPLEX, JOKER), 1e-3, 30_000, first_decay=0.97),
+    "classic": Stage(110_016, (CLASSIC,), 5e-4, 6_000, width=192),
+    "complex": Stage(128_000, (COMPLEX,), 8e-4, 8_000),
+    "joker": Stage(128_000, (JOKER,), 8e-4, 8_000),
+    **{rules.game: Stage(256_000, (rules,), 1e-3, 24_000) for rules in DUELS.values()},
 }
 GAMES = sum(stage.games for stage in STAGES.values())
 
@@ -76,14 +78,17 @@ def study(name: str, course_games: int, seed: int, start: Network | None) -> Ite
     rule_sets = [house_rules(base, chance) for base in stage.rule_sets for _ in range(100)]
     hall = Hall([*rule_sets, *stage.rule_sets * 500], chance, min(TABLES, stage.games))
     rounds = hall.rounds(learner.values)
-    for done in range(0, stage.games, GAMES_A_LESSON):
+    for number, done in enumerate(range(0, stage.games, GAMES_A_LESSON)):
         played = list(islice(rounds, min(GAMES_A_LESSON, stage.games - done)))
-        rate = stage.first_rate * 0.4 ** (done / stage.span)
-        decay = 0.6 + (stage.first_decay - 0.6) * 0.5 ** (done / 4000)
+        rate = stage.first_rate / (1 + done / stage.span) ** 0.5
+        decay = DECAY + (stage.first_decay - DECAY) * 0.5 ** (done / 4000)
         positions, targets = zip(*(lessons(one, decay, ONLOOKING, chance) for one in played), strict=True)
         traits = hall.traits.T[:, [one.rules for one in played]].repeat([len(taught) for taught in targets], 1)
+        if number % LESSONS_A_WAKING == 0:
+            learner.wake(np.concatenate(positions), traits, chance)
         error = learner.study(np.concatenate(positions), traits, np.concatenate(targets), rate, chance)
-        yield Lesson(len(played), error, sum(len(one.guesses) for one in played) / len(played), learner.network)
+        learner.settle(6 / (number + 6))  # Mostly the last third of the games so far.
+        yield Lesson(len(played), error, sum(len(one.guesses) for one in played) / len(played), learner.settled)
 
 
 def house_rules(base: RuleSet, chance: np.random.Generator) -> RuleSet:

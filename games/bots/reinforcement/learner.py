@@ -12,6 +12,7 @@ from games.bots.value.reach import Array
 FIRST, SECOND = 128, 32
 BATCH = 512
 _CHUNK = 2048  # Positions whose features are worked out at once.
+_ASLEEP = 0.0005  # A unit that is active in a smaller share of the positions has stopped learning.
 
 
 def untrained(chance: np.random.Generator) -> Network:
@@ -35,6 +36,7 @@ def widened(network: Network, width: int, chance: np.random.Generator) -> Networ
 class Learner:
     def __init__(self, start: Network) -> None:
         self.network = Network(*(weights.copy() for weights in start))
+        self.settled = Network(*(weights.copy() for weights in start))
         self.means, self.squares = ([np.zeros(weights.size, np.float32) for weights in start] for _ in range(2))
         self.pick_slopes = np.zeros_like(start.picks)
         self.steps = 0
@@ -42,9 +44,25 @@ class Learner:
     def values(self, positions: Array, traits: Array) -> Array:
         return np.concatenate([self._forward(*chunk)[-1] for chunk in _features(positions, traits)])
 
+    def settle(self, share: float) -> None:
+        """The weights jitter as they learn. `settled` is their running mean, which plays better than they do."""
+        for mean, weights in zip(self.settled, self.network, strict=True):
+            mean += (weights - mean) * np.float32(share)
+
+    def wake(self, positions: Array, traits: Array, chance: np.random.Generator) -> None:
+        """Start again the units that these positions leave idle. They count for nothing at first."""
+        first, second, _ = zip(*(self._forward(*chunk) for chunk in _features(positions, traits)), strict=True)
+        idle, idle_second = ((np.concatenate(layer) > 0).mean(0) < _ASLEEP for layer in (first, second))
+        fresh = widened(untrained(chance), len(idle), chance)
+        for network in self.network, self.settled:
+            network.picks[:, idle], network.amounts[:, idle] = fresh.picks[:, idle], fresh.amounts[:, idle]
+            network.second[idle_second] = fresh.second[idle_second]
+            network.second[:, idle] = network.second_bias[idle_second] = network.last[idle_second] = 0
+
     def study(self, positions: Array, traits: Array, targets: Array, rate: float, chance: np.random.Generator) -> float:
         """Two passes over the positions, in random order. Returns the mean squared error of the first."""
-        picks, amounts = (np.concatenate(part) for part in zip(*_features(positions, traits), strict=True))
+        parts = zip(*_features(positions, traits), strict=True)
+        picks, amounts = (np.ascontiguousarray(np.concatenate(part)) for part in parts)
         errors = []
         for _ in range(2):
             batches = np.array_split(chance.permutation(len(targets)), math.ceil(len(targets) / BATCH))
@@ -82,7 +100,7 @@ def _features(positions: Array, traits: Array) -> list[tuple[Array, Array]]:
         features_of(positions[start : start + _CHUNK], traits[:, start : start + _CHUNK])
         for start in range(0, len(positions), _CHUNK)
     )
-    return [(np.ascontiguousarray(picks.T), np.ascontiguousarray(amounts.T)) for picks, amounts in chunks]
+    return [(np.ascontiguousarray(picks.T), amounts.T) for picks, amounts in chunks]
 
 
 @compiled

@@ -1,5 +1,6 @@
 """Self-play has a compiled copy of the rules. These tests share one file so that it is compiled once."""
 
+import json
 from dataclasses import replace
 from io import StringIO
 
@@ -10,9 +11,10 @@ from django.core.management import CommandError, call_command
 from games.bots import LEVELS
 from games.bots.choices import distinct
 from games.bots.reinforcement import turns
+from games.bots.reinforcement.contest import contest
 from games.bots.reinforcement.course import house_rules
 from games.bots.reinforcement.deep_search import DeepSearch
-from games.bots.reinforcement.learner import widened
+from games.bots.reinforcement.learner import Learner, untrained, widened
 from games.bots.reinforcement.selfplay import Hall, Round, lessons
 from games.bots.search import appraise
 from games.bots.value import positions
@@ -23,6 +25,7 @@ from games.engine import RULE_SETS, Dealt, Kind, apply_move, board_after, legal_
 from games.engine.cards import without
 from games.engine.turns import after_burn
 from tests.support.positions import random_game, shuffler, state_of
+from training import collection, mining
 from training.collection import Puzzle, write_choice
 
 BASES = list(RULE_SETS.values())
@@ -100,7 +103,7 @@ def test_the_compiled_rules_play_a_whole_round_as_the_engine_does(seed):
 def test_a_seat_learns_from_its_own_later_guesses_and_the_result():
     rows = np.zeros((4, 4, positions.WIDTH), np.uint8)
     rows[:, 0, positions.MOVER] = [0, 1, 0, 1]
-    played = Round(0, rows, np.array([0.5, 0.4, 0.2, 1.0], np.float32), winner=1)
+    played = Round(0, rows, np.array([0.5, 0.4, 0.2, 1.0], np.float32), winner=1, table=0)
     _, targets = lessons(played, decay=0.6, onlooking=0, chance=np.random.default_rng(0))
     assert targets == pytest.approx([0.6 * 0 + 0.4 * 0.2, 1, 0, 1])
 
@@ -125,6 +128,34 @@ def test_a_wider_network_starts_with_the_same_values():
     wider = widened(network, 200, np.random.default_rng(1))
     assert wider.picks.shape[1] == 200
     assert wider.chances(BASES[0], position) == pytest.approx(network.chances(BASES[0], position), abs=1e-5)
+
+
+def test_waking_puts_idle_units_back_to_work_and_changes_no_value():
+    chance, learner = np.random.default_rng(1), Learner(Network.load(WEIGHTS / "joker.npz"))
+    learner.network.picks[:, :20] = -9
+    hall = Hall([RULE_SETS["joker"]], chance, size=1)
+    rows = next(hall.rounds(learner.values)).positions[:, 0]
+    before = learner.values(rows, hall.traits.T)
+    learner.wake(rows, hall.traits.T, chance)
+    assert learner.network.picks[:, :20].min() > -1
+    assert learner.values(rows, hall.traits.T) == pytest.approx(before, abs=1e-5)
+
+
+def test_a_network_is_level_with_itself_on_paired_deals_and_beats_an_untrained_one(tmp_path):
+    network = Network.load(path := WEIGHTS / "complex_duel.npz")
+    assert contest(replace(RULE_SETS["complex"], players=2), network, network, 40, seed=1).rate == 0.5
+    untrained(np.random.default_rng(1)).save(novice := tmp_path / "novice.npz")
+    call_command("bench", "networks", "complex_duel", path, novice, "--games=20", stdout=(out := StringIO()))
+    assert json.loads(out.getvalue().splitlines()[-1])[f"{novice}_low"] > 0.6
+
+
+def test_confirming_withdraws_a_wrong_answer_and_keeps_every_key(tmp_path, monkeypatch):
+    right, other = [one for one in collection.shipped().values() if one.position.startswith("joker ")][:2]
+    wrong = replace(other, answer=other.runner_up, runner_up=other.answer)
+    monkeypatch.setattr(mining, "ever_shipped", lambda: {one.key: one for one in (right, wrong)})
+    call_command("puzzles", "--confirm", "--game=joker", out=tmp_path / "all", stdout=StringIO())
+    kept = [Puzzle.read(row) for row in (tmp_path / "all").read_text().splitlines()]
+    assert [(one.key, one.is_withdrawn) for one in kept] == [(right.key, False), (other.key, True)]
 
 
 def test_training_says_when_it_cannot_write(tmp_path):
@@ -154,7 +185,7 @@ def test_the_deep_search_sees_a_win_and_agrees_with_the_network_on_average():
 
 def test_mining_writes_puzzles_whose_answer_the_hard_bot_finds_too(tmp_path):
     call_command("puzzles", "--mine=2", "--game=classic_duel", out=tmp_path / "mined", stdout=StringIO())
-    puzzles = [Puzzle(*line.split("\t")) for line in (tmp_path / "mined").read_text().splitlines()]
+    puzzles = [Puzzle.read(line) for line in (tmp_path / "mined").read_text().splitlines()]
     assert [write_choice(one.view, one.view.moves[LEVELS["hard"](one.view)]) for one in puzzles] == [
         puzzles[0].answer,
         puzzles[1].answer,

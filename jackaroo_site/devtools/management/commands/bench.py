@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandParser
 from jackaroo_site.devtools import benchmarks
 
 # Each is a module of that package. Only the one that is run gets imported.
-BENCHMARKS = ("accuracy", "bots", "engine", "fairplay", "ladder", "page", "tables")
+BENCHMARKS = ("accuracy", "bots", "engine", "fairplay", "ladder", "networks", "page", "tables")
 
 
 class Command(BaseCommand):

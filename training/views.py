@@ -22,6 +22,7 @@ from games.services import capacity, seating
 from games.views.starting import site_full
 from games.views.table import board_context
 from training import collection, progress, selectors
+from training.analysis import positions
 from training.collection import Puzzle
 from training.forms import SoloForm, TryForm
 from training.models import Mistake, Progress

@@ -75,12 +75,12 @@ CHARACTERS: Mapping[str, Character] = {
     "scorpion": Character(1050, "steps", lapses=0.45, kill=200),
     "hedgehog": Character(1180, "steps", lapses=0.15, caution=3),
     "crab": Character(1300, "plan", wall=12),
-    "fox": Character(1370, "network", lapses=0.03, swap=5),
-    "falcon": Character(1450, "search"),
+    "fox": Character(1400, "network", lapses=0.03, swap=5),
+    "falcon": Character(1490, "search"),
 }
 MEDIUM_RATING = 1300
 # The accuracy that the coach gives each, in a Classic duel and in Classic for four. From `bench accuracy`.
 ACCURACIES = {
-    2: dict(zip(CHARACTERS, (9, 16, 29, 39, 53, 74, 90, 100), strict=True)),
+    2: dict(zip(CHARACTERS, (8, 12, 29, 36, 56, 73, 91, 100), strict=True)),
     4: dict(zip(CHARACTERS, (10, 11, 25, 27, 52, 61, 90, 99), strict=True)),
 }

@@ -12,7 +12,7 @@ from games.bots.value.positions import hand_bytes, marble_bytes, next_leader, tu
 from games.engine import Kind, RuleSet, team_of
 from games.engine.cards import without
 
-_DUEL_BOLDNESS = 0.012  # Fitted to the tenths of `bench bots`.
+_DUEL_BOLDNESS = 0.008  # Fitted to the tenths of `bench bots`.
 
 
 def round_chances(rules: RuleSet, turns: Sequence[Turn]) -> list[float]:
@@ -28,8 +28,8 @@ def round_chances(rules: RuleSet, turns: Sequence[Turn]) -> list[float]:
 
 
 def _calibrated(rules: RuleSet, chance: float) -> float:
-    """The Classic duel's network is right about even games, but too cautious once a game is nearly decided."""
-    if not (rules.game == "classic_duel" and 0 < chance < 1):
+    """The mean of two opinions is right about even games, but too cautious once a game is nearly decided."""
+    if not (rules.duel and 0 < chance < 1):
         return chance
     odds = math.log(chance / (1 - chance))
     return (1 + math.tanh((odds + _DUEL_BOLDNESS * odds**5) / 2)) / 2

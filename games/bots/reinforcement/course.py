@@ -49,9 +49,11 @@ SHARED = "shared"
 STAGES = {
     SHARED: Stage(50_048, (CLASSIC, CLASSIC, COMPLEX, JOKER), 1e-3, 30_000, first_decay=0.97),
     "classic": Stage(110_016, (CLASSIC,), 5e-4, 6_000, width=192),
-    "complex": Stage(128_000, (COMPLEX,), 8e-4, 8_000),
-    "joker": Stage(128_000, (JOKER,), 8e-4, 8_000),
-    **{rules.game: Stage(256_000, (rules,), 1e-3, 24_000) for rules in DUELS.values()},
+    "complex": Stage(96_000, (COMPLEX,), 8e-4, 8_000),
+    "joker": Stage(192_000, (JOKER,), 8e-4, 8_000),
+    "classic_duel": Stage(256_000, (DUELS["classic"],), 1e-3, 24_000),
+    "complex_duel": Stage(512_000, (DUELS["complex"],), 1e-3, 24_000),
+    "joker_duel": Stage(448_000, (DUELS["joker"],), 1e-3, 24_000),
 }
 GAMES = sum(stage.games for stage in STAGES.values())
 
@@ -69,16 +71,17 @@ def scaled(name: str, games: int) -> Stage:
     return stage._replace(games=max(1, round(stage.games * scale)), span=max(1, round(stage.span * scale)))
 
 
-def study(name: str, course_games: int, seed: int, start: Network | None) -> Iterator[Lesson]:
-    """One stage, lesson by lesson. Each has its own random numbers, so that it can be run by itself."""
+def study(name: str, course_games: int, seed: int, start: Network | None, after: int = 0) -> Iterator[Lesson]:
+    """One stage, lesson by lesson, from `after` games into it. Each has its own random numbers."""
     stage = scaled(name, course_games)
-    chance = np.random.default_rng(seed if name == SHARED else [seed, list(STAGES).index(name)])
+    chance = np.random.default_rng([seed, list(STAGES).index(name), after])
     learner = Learner(widened(start or untrained(chance), stage.width, chance))
     # One game in six is under house rules.
     rule_sets = [house_rules(base, chance) for base in stage.rule_sets for _ in range(100)]
     hall = Hall([*rule_sets, *stage.rule_sets * 500], chance, min(TABLES, stage.games))
     rounds = hall.rounds(learner.values)
-    for number, done in enumerate(range(0, stage.games, GAMES_A_LESSON)):
+    for done in range(after, stage.games, GAMES_A_LESSON):
+        number = done // GAMES_A_LESSON
         played = list(islice(rounds, min(GAMES_A_LESSON, stage.games - done)))
         rate = stage.first_rate / (1 + done / stage.span) ** 0.5
         decay = DECAY + (stage.first_decay - DECAY) * 0.5 ** (done / 4000)

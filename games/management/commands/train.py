@@ -21,6 +21,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--start", type=Path, metavar="FOLDER", help="of each rule set's weights, in place of shared"
         )
+        parser.add_argument("--after", type=int, default=0, metavar="GAMES", help="go on from that far into each stage")
         parser.add_argument("--out", type=Path, default=Path("trained"), help="the folder for weights and checkpoints")
         parser.add_argument("--checkpoint-every", type=int, default=10_000, metavar="GAMES")
 
@@ -35,6 +36,9 @@ class Command(BaseCommand):
         games, shared = games or GAMES, out / f"{SHARED}.npz"
         stages = [name for name in STAGES if name in more["stages"] and not (more["start"] and name == SHARED)]
         starts = {name: _weights(more["start"], name) if more["start"] else shared for name in stages}
+        after = more["after"]
+        if not all(0 <= after < scaled(name, games).games for name in stages):
+            raise CommandError("--after must be 0 or more, and less than each stage's games")
         if more["start"] and (missing := [path for path in starts.values() if not path.exists()]):
             raise CommandError(f"there is no {missing[0]}")
         if not (more["start"] or SHARED in stages or shared.exists()):
@@ -45,10 +49,11 @@ class Command(BaseCommand):
             raise CommandError(f"cannot write to {out}: {error.strerror}") from error
 
         for name in stages:
-            played, total = 0, scaled(name, games).games
+            played, total = after, scaled(name, games).games
+            start = None if name == SHARED else Network.load(starts[name])
             # One thread adds in one order, so that a seed always gives the same weights.
-            with threadpool_limits(1), tqdm(total=total, unit="game", desc=name, mininterval=1) as bar:
-                for lesson in study(name, games, seed, None if name == SHARED else Network.load(starts[name])):
+            with threadpool_limits(1), tqdm(total=total, initial=after, unit="game", desc=name, mininterval=1) as bar:
+                for lesson in study(name, games, seed, start, after):
                     played += lesson.games
                     bar.set_postfix(error=f"{lesson.error:.4f}", turns=round(lesson.turns_per_game), refresh=False)
                     bar.update(lesson.games)

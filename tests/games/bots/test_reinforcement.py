@@ -12,7 +12,7 @@ from games.bots import LEVELS
 from games.bots.choices import distinct
 from games.bots.reinforcement import turns
 from games.bots.reinforcement.contest import contest
-from games.bots.reinforcement.course import house_rules
+from games.bots.reinforcement.course import house_rules, scaled
 from games.bots.reinforcement.deep_search import DeepSearch
 from games.bots.reinforcement.learner import Learner, untrained, widened
 from games.bots.reinforcement.selfplay import Hall, Round, lessons
@@ -111,7 +111,7 @@ def test_a_seat_learns_from_its_own_later_guesses_and_the_result():
 def test_training_twice_from_one_seed_gives_the_same_weights(tmp_path):
     def weights(folder, seed, *stages, **more):
         out = tmp_path / folder
-        options = {"games": 30, "seed": seed, "stages": stages, "checkpoint_every": 4}
+        options = {"games": 200, "seed": seed, "stages": stages, "checkpoint_every": 4}
         call_command("train", out=out, stdout=StringIO(), **options | more)
         return Network.load(out / "joker_duel.npz").picks.tobytes()
 
@@ -119,7 +119,16 @@ def test_training_twice_from_one_seed_gives_the_same_weights(tmp_path):
     assert first == weights("again", 7, "shared", "joker_duel")
     assert first == weights("again", 7, "joker_duel")
     assert len({first, weights("again", 8, "joker_duel"), weights("warm", 7, "joker_duel", start=WEIGHTS)}) == 3
-    assert [path.name for path in (tmp_path / "first" / "checkpoints").iterdir()] == ["shared-0000006.npz"]
+    assert (tmp_path / "first" / "checkpoints" / "shared-0000006.npz").exists()
+
+
+def test_a_stage_goes_on_from_a_checkpoint(tmp_path):
+    options = {"games": 300, "stages": ["joker_duel"], "start": WEIGHTS, "out": tmp_path, "stdout": StringIO()}
+    whole = scaled("joker_duel", 300).games
+    call_command("train", after=whole - 3, checkpoint_every=1, **options)
+    assert [path.name for path in (tmp_path / "checkpoints").iterdir()] == [f"joker_duel-{whole:07}.npz"]
+    with pytest.raises(CommandError, match="less than each stage's games"):
+        call_command("train", after=whole, **options)
 
 
 def test_a_wider_network_starts_with_the_same_values():

@@ -65,7 +65,7 @@ class Hall:
                 for number in (over := np.flatnonzero(stages == OVER)):
                     rules, length, winner = tables[["rules", "turns", "winner"]][number].item()
                     history, guesses = self.history[number, :length, : self.players], self.guesses[number, :length]
-                    yield Round(rules, history.copy(), guesses.copy(), winner, number)
+                    yield Round(rules, history.copy(), guesses.copy(), winner, int(number))
                 if len(over):
                     self._clear(over)
                 self._deal(np.flatnonzero(stages >= NEEDS_DEAL))

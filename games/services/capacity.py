@@ -18,8 +18,9 @@ LATE = timedelta(seconds=0.6)
 MOST_LATE_TABLES, MOST_LATE_SHARE = 8, 0.1
 FULL_SECONDS = 3
 # A new table's cost shows only after a few seconds. So a crowd that has been kept waiting is let in slowly.
+# They are counted over those seconds: at a busy site that has caught up, three often come in one second by chance.
 WARY_SECONDS = 60
-WHILE_WARY = Quota("tables-while-wary", 2, timedelta(seconds=1))
+WHILE_WARY = Quota("tables-while-wary", 10, timedelta(seconds=5))
 _LATENESS_KEPT_SECONDS = 3
 
 

@@ -65,14 +65,16 @@ class TestAFullSite:
 
     def test_lets_the_crowd_in_slowly_once_it_has_caught_up_and_then_freely(self, client, clock):
         def let_in():
-            return sum(client.post("/play/friends/").status_code == 302 for _ in range(5))
+            return sum(client.post("/play/friends/").status_code == 302 for _ in range(12))
 
         capacity.note_full("of a test")
         assert let_in() == 0
         clock.skip(capacity.FULL_SECONDS + 1)
-        assert let_in() == capacity.WHILE_WARY.most
+        assert let_in() == 10
+        clock.skip(6)
+        assert let_in() == 10
         clock.skip(capacity.WARY_SECONDS)
-        assert let_in() == 5
+        assert let_in() == 12
 
     @pytest.mark.parametrize(("attended", "deserted"), [(capacity.MOST_LATE_TABLES - 1, 0), (1, 10)])
     def test_is_not_one_with_a_few_late_tables_or_only_deserted_ones(self, client, clock, attended, deserted):

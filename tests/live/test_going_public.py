@@ -25,7 +25,7 @@ from tests.support.authority import pebble
 from tests.support.backups import lines_of
 from tests.support.cups import new_club, new_cup
 from tests.support.people import new_user
-from tests.support.site import ROOT, Site, eventually, manage, or_skip, site_environment
+from tests.support.site import PATIENCE, ROOT, Site, eventually, manage, or_skip, site_environment
 from tests.support.visitor import Visitor
 from tournaments.models import Tournament
 
@@ -113,7 +113,7 @@ def test_a_certificate_is_got_and_kept_and_a_whole_game_is_played_over_wss(autho
     ]
 
     os.killpg(site.process.pid, signal.SIGINT)  # As Ctrl+C does.
-    site.process.wait()
+    site.process.wait(PATIENCE)
     assert "has stopped" not in site.log.read_text()
     eventually(lambda: not (is_listening(authority.https) or is_listening(relay_port)))
 

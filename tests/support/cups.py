@@ -13,6 +13,7 @@ from games.models import Match
 from games.services import dealing, turns
 from tests.support.people import new_user
 from tournaments.models import Tournament
+from tournaments.selectors import showing
 from tournaments.selectors.draw import Draw
 from tournaments.services import entries, organising
 
@@ -45,6 +46,15 @@ def draw_of(cup):
 def tables_of(cup):
     """Those that count and have not ended, oldest first."""
     return list(Match.objects.live().filter(tournament_table__fixture__tournament=cup).order_by("pk"))
+
+
+def step(cup, user):
+    draw = draw_of(cup)
+    return showing.next_step(draw, draw.entrant(user.pk))
+
+
+def users_at(match):
+    return [player.user for player in match.humans]
 
 
 def fixture_at(match):

@@ -43,13 +43,15 @@ def pebble(folder, http, https, *, lifetime=10 * 86_400):
             program.start()
         own = ssl.create_default_context(cafile=certificate)
         root = httpx.get(f"https://127.0.0.1:{roots}/roots/0", verify=own, trust_env=False).text
-        url = f"https://127.0.0.1:{acme}/dir"
+        url, trusting = f"https://127.0.0.1:{acme}/dir", ssl.create_default_context(cadata=root)
+        # The socket client would read TLS 1.3's late tickets on one thread as it wrote on another, and lose its line.
+        trusting.maximum_version = ssl.TLSVersion.TLSv1_2
         yield SimpleNamespace(
             http=http,
             https=https,
             url=url,
             certificate=certificate,
             key=key,
-            trusting=ssl.create_default_context(cadata=root),
+            trusting=trusting,
             variables={"JACKAROO_ACME_URL": url, "JACKAROO_ACME_ROOT": certificate},
         )

@@ -12,7 +12,8 @@ from games.bots.value.positions import hand_bytes, marble_bytes, next_leader, tu
 from games.engine import Kind, RuleSet, team_of
 from games.engine.cards import without
 
-_DUEL_BOLDNESS = 0.008  # Fitted to the tenths of `bench bots`.
+# Fitted to the tenths of `bench bots --calibration 5000 --seed 77`. A thousand games are too few to fit to.
+_BOLDNESS = {"classic_duel": 0.008, "complex_duel": 0.004}
 
 
 def round_chances(rules: RuleSet, turns: Sequence[Turn]) -> list[float]:
@@ -29,10 +30,10 @@ def round_chances(rules: RuleSet, turns: Sequence[Turn]) -> list[float]:
 
 def _calibrated(rules: RuleSet, chance: float) -> float:
     """The mean of two opinions is right about even games, but too cautious once a game is nearly decided."""
-    if not (rules.duel and 0 < chance < 1):
+    if not (rules.game in _BOLDNESS and 0 < chance < 1):
         return chance
     odds = math.log(chance / (1 - chance))
-    return (1 + math.tanh((odds + _DUEL_BOLDNESS * odds**5) / 2)) / 2
+    return (1 + math.tanh((odds + _BOLDNESS[rules.game] * odds**5) / 2)) / 2
 
 
 def match_chance(rules: RuleSet, score: tuple[int, int], round_chance: float) -> float:

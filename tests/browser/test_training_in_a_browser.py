@@ -85,7 +85,8 @@ def test_a_new_guest_beats_the_first_bot_and_keeps_it_all_on_signing_up(still_si
     page.goto(f"{table}replay/?review=1")
     expect(page.locator("#review-players b").first).to_contain_text("%")
     page.locator('#review-players [data-seat="1"]').click()
-    expect(page.locator("#review-errors .why").first).to_contain_text(".")
+    errors = page.locator("#review-errors")  # Even the chick can get through a short game with none.
+    expect(errors.locator(".why").first.or_(errors.get_by_text("nothing to fault"))).to_contain_text(".")
 
     page.goto("/train/")
     rating = page.locator("#solo-rating").inner_text()

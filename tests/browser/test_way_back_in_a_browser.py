@@ -92,7 +92,8 @@ def test_a_full_site_tries_again_by_itself_and_opens_the_game_that_was_asked_for
     page.get_by_role("button", name="Play the bots").tap()
     expect(page.get_by_role("heading", name="Every table is taken")).to_be_visible()
     expect(page.locator("#retry-in")).not_to_be_empty()
-    page.clock.run_for(21_000)
+    wait = int(page.locator("#retry").get_attribute("data-seconds"))
+    page.clock.run_for(1000 * wait)  # No longer, or a second try would cut off the first.
     wait_for_table(page)
     assert still_site.run(_rules_of, code_of(page)) == "joker"
 

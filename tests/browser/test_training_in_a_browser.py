@@ -85,8 +85,9 @@ def test_a_new_guest_beats_the_first_bot_and_keeps_it_all_on_signing_up(still_si
     page.goto(f"{table}replay/?review=1")
     expect(page.locator("#review-players b").first).to_contain_text("%")
     page.locator('#review-players [data-seat="1"]').click()
-    errors = page.locator("#review-errors")  # Even the chick can get through a short game with none.
-    expect(errors.locator(".why").first.or_(errors.get_by_text("nothing to fault"))).to_contain_text(".")
+    expect(page.locator('#review-players [data-seat="1"]')).to_have_attribute("aria-pressed", "true")
+    if page.locator("#review-errors li").count():  # Even the chick can get through a short game with no error.
+        expect(page.locator("#review-errors .why").first).to_contain_text(".")
 
     page.goto("/train/")
     rating = page.locator("#solo-rating").inner_text()

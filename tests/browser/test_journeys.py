@@ -263,7 +263,7 @@ def test_a_club_holds_a_cup_whose_champion_is_on_the_television(site, engine, ne
     organiser.tap("main .button.primary.large")
     organiser.tap("#enter")
     organiser.sees('[data-step="entered"]')
-    friend.go(organiser.run("const link = new URL(share.dataset.share); return link.pathname + link.search"))
+    friend.go(organiser.until("const link = new URL(share.dataset.share); return link.pathname + link.search"))
     friend.type('[name="own_name"]', "Hessa")
     friend.tap("main .button.primary.large")
     friend.tap("#enter")
@@ -320,3 +320,14 @@ def test_no_control_takes_a_tap_in_the_instant_that_it_appears(browsers):
         add = "const made = document.querySelector('main').appendChild(document.createElement('button'));"
         assert browser.run(f"{add} return ({takes_taps})(window.made = made)") is False
         browser.until(f"return ({takes_taps})(made)")
+
+
+def test_a_page_that_is_being_left_is_not_taken_for_the_next(network, browsers):
+    browser = browsers[1]
+    browser.go("/rules/")
+    browser.run("window.isFirst = true")
+    network.page_delay = 1
+
+    browser.tap('.masthead a[href="/"]')
+
+    assert browser.until("return window.isFirst ? 'the first' : location.pathname") == "/"

@@ -31,6 +31,16 @@ if (document.getAnimations().some(({effect}) => effect.target?.matches("dialog")
 if (!place()) element.scrollIntoView({block: "center", behavior: "instant"});
 return place();
 """
+# A page goes on redrawing itself until the next one comes. Firefox's driver does not wait for that: it loses a tap on
+# the old page, and answers null for a script that is cut short.
+_UNLESS_LEAVING = """
+if (window.isLeaving === undefined) {
+  window.isLeaving = false;
+  addEventListener("beforeunload", () => { window.isLeaving = true; });
+  addEventListener("pageshow", ({persisted}) => { if (persisted) window.isLeaving = false; });
+}
+if (window.isLeaving) return null;
+"""
 
 
 class Browser:
@@ -60,11 +70,11 @@ class Browser:
         return self.driver.execute_script(script, *args)
 
     def until(self, script, *args, seconds=PATIENCE):
-        """The first true value of a script, on whatever page the browser has come to."""
+        """The first true value of a script, on whatever page the browser has come to and is not leaving."""
 
         def look():
             try:
-                return self.run(script, *args)
+                return self.run(_UNLESS_LEAVING + script, *args)
             except WebDriverException:  # It was between two pages.
                 return None
 

@@ -14,12 +14,13 @@ django_pages = get_asgi_application()
 
 # These import models, so Django must be set up.
 from accounts.middleware import UsualLoginMiddleware  # noqa: E402
+from jackaroo_site.once import SeenThrough  # noqa: E402
 from jackaroo_site.operations.connection_limiter import ConnectionLimiter  # noqa: E402
 from jackaroo_site.operations.probes import HealthMiddleware  # noqa: E402
 from jackaroo_site.operations.request_limits import RequestLimiter  # noqa: E402
 from jackaroo_site.routing import socket_routes  # noqa: E402
 
-pages: Any = RequestLimiter(django_pages)
+pages: Any = RequestLimiter(SeenThrough(django_pages))
 if settings.DEBUG:
     pages = ASGIStaticFilesHandler(pages)
 else:

@@ -3,6 +3,7 @@
 `{% csrf_token %}` gives every form a random key, which site/forms.js renews once the form has been answered.
 """
 
+import asyncio
 import base64
 import json
 import time
@@ -27,6 +28,26 @@ _NOT_CONTENT = {"csrfmiddlewaretoken", "came_from"}
 class AlreadySent(refusals.Refusal):
     code = "already_sent"
     message = _("That had already been sent. See whether it was done before you send it again.")
+
+
+class SeenThrough:
+    """Hides from Django that a form's sender has hung up, or it would stop after the work and keep no answer."""
+
+    def __init__(self, application: Any) -> None:
+        self.application = application
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        is_whole = False
+
+        async def receive_only_the_body() -> Any:
+            nonlocal is_whole
+            if is_whole:
+                await asyncio.Future()  # Django cancels this once it has answered.
+            message = await receive()
+            is_whole = not message.get("more_body")
+            return message
+
+        await self.application(scope, receive_only_the_body if scope["method"] == "POST" else receive, send)
 
 
 class OnceMiddleware:

@@ -2,6 +2,8 @@ import io
 import re
 import socket
 import sys
+import time
+from http.client import HTTPConnection
 
 import pytest
 import segno
@@ -59,6 +61,29 @@ def reviews(field):
 
 def stored_version(code):
     return Match.objects.get(code=code).version
+
+
+def seated_by_table():
+    return {f"/t/{match.code}/": len(match.humans) for match in Match.objects.all()}
+
+
+def test_whenever_the_line_drops_under_a_form_sending_it_again_leads_to_its_one_table(site):
+    tables = site.run(seated_by_table)
+    for milliseconds in (0, 2, 4, 8, 16, 32):
+        player = Visitor(site.url).http
+        player.get("/")
+        token = player.cookies["jackaroo_csrf"]
+        form = player.build_request("POST", "/play/friends/", data={"once": milliseconds, "csrfmiddlewaretoken": token})
+        line = HTTPConnection(form.url.host, form.url.port)
+        line.request("POST", form.url.path, form.read(), form.headers)
+        time.sleep(milliseconds / 1000)
+        line.close()
+
+        answer = player.send(form, follow_redirects=False)
+
+        assert (answer.status_code, "jackaroo_session" in answer.cookies) == (302, True)
+        tables[answer.headers["Location"]] = 1
+    assert site.run(seated_by_table) == tables
 
 
 def test_debug_is_off_and_the_secret_key_is_generated_and_private(site):

@@ -37,6 +37,9 @@ class SeenThrough:
         self.application = application
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        if scope["method"] != "POST":
+            await self.application(scope, receive, send)
+            return
         is_whole = False
 
         async def receive_only_the_body() -> Any:
@@ -47,7 +50,11 @@ class SeenThrough:
             is_whole = not message.get("more_body")
             return message
 
-        await self.application(scope, receive_only_the_body if scope["method"] == "POST" else receive, send)
+        work = asyncio.create_task(self.application(scope, receive_only_the_body, send))
+        try:
+            await asyncio.shield(work)
+        finally:  # Daphne cancels ten seconds after a hang-up. Django would then never give back its connection.
+            await work
 
 
 class OnceMiddleware:

@@ -32,14 +32,14 @@ if (!place()) element.scrollIntoView({block: "center", behavior: "instant"});
 return place();
 """
 # A page goes on redrawing itself until the next one comes. Firefox's driver does not wait for that: it loses a tap on
-# the old page, and answers null for a script that is cut short.
+# the old page, answers null for a script that is cut short, and may show a blank page between the two.
 _UNLESS_LEAVING = """
 if (window.isLeaving === undefined) {
   window.isLeaving = false;
   addEventListener("beforeunload", () => { window.isLeaving = true; });
   addEventListener("pageshow", ({persisted}) => { if (persisted) window.isLeaving = false; });
 }
-if (window.isLeaving) return null;
+if (window.isLeaving || location.href === "about:blank") return null;
 """
 
 

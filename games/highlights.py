@@ -12,6 +12,7 @@ from games.engine.obstacles import walls
 from games.replaying import Moment, casualties, moments
 
 _SAFE_STEPS = TRACK_LENGTH + 10  # A marble in the safe zone has come the whole way, and cannot be sent back.
+_LONGEST_RUN = 13  # A match that was given up may have had no move that was worth more than its card.
 
 
 class Wall(NamedTuple):
@@ -43,12 +44,13 @@ def highlights_of(rules: RuleSet, facts: Sequence[Fact], winner: Team) -> Highli
     last_round = whole[max(rounds_won, default=0) :]
     safe = [(marbles_safe(one.board, winner), marbles_safe(one.board, 1 - winner)) for one in last_round]
     ours, theirs = min(safe, key=lambda pair: pair[0] - pair[1])
+    unremarkable = 0 if _has_round(whole[-1]) else _LONGEST_RUN
     return Highlights(
         board=whole[-1].board,
         kills=casualties(facts).kills[: rules.players],
         wall=_longest_wall(rules, whole),
         comeback=(ours, theirs) if theirs - ours >= 2 else None,
-        turning_point=_turning_point(rules, last_round, winner),
+        turning_point=_turning_point(rules, last_round, winner, unremarkable),
     )
 
 
@@ -70,7 +72,7 @@ def _longest_wall(rules: RuleSet, whole: list[Moment]) -> Wall | None:
     return max((Wall(len(wall), turns, builder) for (wall, _, builder), turns in stood.items()), default=None)
 
 
-def _turning_point(rules: RuleSet, last_round: list[Moment], winner: Team) -> TurningPoint | None:
+def _turning_point(rules: RuleSet, last_round: list[Moment], winner: Team, unremarkable: int) -> TurningPoint | None:
     def ground(board: Board) -> int:
         return sum(_steps(rules, board, colour) * (1 if team_of(colour) == winner else -1) for colour in rules.seats)
 
@@ -81,7 +83,8 @@ def _turning_point(rules: RuleSet, last_round: list[Moment], winner: Team) -> Tu
             is_kill = any(team_of(one["colour"]) != winner for leg in move["legs"] for one in leg["kills"])
             kind = "kill" if is_kill else move["kind"] if move["kind"] in {"swap", "back"} else "run"
             found.append(TurningPoint(after.version, move["seat"], kind, ground(after.board) - ground(before.board)))
-    return max((one for one in found if one.steps > 0), key=lambda one: (one.steps, one.version), default=None)
+    remarkable = (one for one in found if one.steps > unremarkable)
+    return max(remarkable, key=lambda one: (one.steps, one.version), default=None)
 
 
 def _steps(rules: RuleSet, board: Board, colour: Seat) -> int:

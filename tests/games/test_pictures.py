@@ -127,3 +127,12 @@ def test_the_highlights_are_true_of_the_match(seed):
     move = whole[found.turning_point.version - 1].facts[0]
     assert (move["seat"], move["seat"] % 2) == (found.turning_point.seat, outcome.winner)
     assert found.turning_point.kind != "kill" or any(leg["kills"] for leg in move["legs"])
+
+
+def test_a_match_that_is_given_up_has_a_turning_point_only_once_a_move_was_worth_more_than_its_card():
+    rules = engine.DUELS["classic"]
+    facts = play_match(rules, shuffler(1), [LEVELS["medium"]] * 2).facts()
+    ends = [place for place, fact in enumerate(facts) if "at" in fact][1:]
+    points = [highlights_of(rules, facts[:end], 0).turning_point for end in ends]
+    assert points[0] is None
+    assert min(point.steps for point in points if point) > 13

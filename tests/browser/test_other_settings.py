@@ -46,6 +46,13 @@ FAULTS = """async ([style, notch]) => {
     const culprit = [...document.querySelectorAll("body *")].find((each) => outside(each.getBoundingClientRect()));
     faults.push(`the page scrolls sideways: ${culprit?.outerHTML.slice(0, 80)}`);
   }
+  // A box that cuts a long line short must have room for the hamza of أ and the dots of ي, or it changes the spelling.
+  for (const each of document.querySelectorAll("body *")) {
+    const {textOverflow, overflowY, fontSize} = getComputedStyle(each);
+    const isLow = each.textContent && each.clientHeight && each.clientHeight < 1.5 * parseFloat(fontSize) - 1;
+    const name = `.${each.parentElement.className} > ${each.localName}.${each.className}`;
+    if (textOverflow === "ellipsis" && overflowY === "hidden" && isLow) faults.push(`clips its letters: ${name}`);
+  }
   const scope = document.querySelector("dialog:modal") ?? document;
   const scrollers = [...document.querySelectorAll("*")].filter((each) => each.scrollHeight > each.clientHeight);
   const byHand = (each) => each === document.documentElement || /auto|scroll/.test(getComputedStyle(each).overflowY);

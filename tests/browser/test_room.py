@@ -1,7 +1,9 @@
 """A private table's room is drawn again and again while people use it."""
 
+from django.conf import settings
 from playwright.sync_api import expect
 
+from tests.support.people import new_user, session_of
 from tests.support.playing import code_of, shown_board, wait_for_room, wait_for_table
 from tests.support.site import eventually
 
@@ -81,6 +83,23 @@ def test_the_start_waits_for_a_rule_that_is_on_its_way_and_every_tab_shows_the_r
 
     wait_for_table(host)
     assert shown_board(host) == "0/19/38/57"
+
+
+def sign_in(name):
+    return session_of(new_user(name))
+
+
+def test_a_rated_room_offers_no_bots_or_house_rules(still_site, new_page):
+    host, session = new_page(still_site), still_site.run(sign_in, "Noura")
+    host.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": still_site.url}])
+    offers = open_room(host).locator(".bots-level, details:has(#switches)").filter(visible=True)
+    expect(offers).to_have_count(2)
+
+    with host.expect_response("**/options/") as answer:
+        host.get_by_role("switch", name="Rated").tap()
+
+    assert answer.value.ok
+    expect(offers).to_have_count(0)
 
 
 def test_a_guest_is_asked_for_a_name_in_the_first_screen_and_told_how_it_went(still_site, new_page):

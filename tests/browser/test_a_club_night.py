@@ -1,12 +1,15 @@
 """A club's night, as its people and its television see it, with no page reloaded by hand."""
 
+import pytest
 from django.conf import settings
 from playwright.sync_api import expect
 
+from clubs.models import Club
+from clubs.services import nights
 from games import engine
 from games.engine.snapshot import dump_rules
 from tests.support.browser import accessibility_violations
-from tests.support.cups import new_club
+from tests.support.cups import new_club, new_cup
 from tests.support.people import new_user, session_of
 from tests.support.playing import wait_for_table
 
@@ -66,3 +69,30 @@ def test_from_the_link_to_the_picture(site, new_page):
     owner.get_by_role("button", name="End it now").click()
     expect(owner.locator(".cup-picture img")).to_have_js_property("naturalWidth", 1200)
     expect(television.locator(".honours")).to_contain_text("Won most")
+
+
+def live_page(kind):
+    club = new_club(owner := new_user(f"Owner {kind}"), rule_fields=dump_rules(engine.GAMES["classic_duel"]))
+    night = nights.plan(club.pk, owner, zone="UTC", boards=1)
+    shown = {"club": club, "night": night, "cup": new_cup([], start=False, organiser=owner, club=club)}[kind]
+    return club.pk, shown.get_absolute_url(), session_of(owner)
+
+
+def rename_and_pin(club_id, words):
+    Club.objects.filter(pk=club_id).update(name=words, notice=words)
+
+
+@pytest.mark.parametrize("kind", ["club", "night", "cup"])
+def test_a_redraw_keeps_the_buttons_that_have_not_changed_since_a_new_one_takes_no_tap(site, new_page, kind):
+    club_id, path, session = site.run(live_page, kind)
+    page = new_page(site)
+    page.context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": session, "url": site.url}])
+    page.goto(path)
+    part = page.locator("[data-refresh]")
+    buttons = part.locator(".button").element_handles()
+
+    site.run(rename_and_pin, club_id, "Dinner is at nine")
+    part.dispatch_event("refresh")
+
+    expect(part).to_contain_text("Dinner is at nine")
+    assert {button.evaluate("button => button.isConnected") for button in buttons} == {True}

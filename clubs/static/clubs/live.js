@@ -1,5 +1,6 @@
 /** A night's or a tournament's page. The server draws it; this asks for it again when it changes, and leads a player to their table. */
 
+import "../site/patch.js";
 import { stayAwake } from "../site/awake.js";
 import { leaveFor, reloadPage } from "../site/connection.js";
 import { find } from "../site/dom.js";

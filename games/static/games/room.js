@@ -7,51 +7,13 @@ import "../site/page.js";
 import { stayAwake } from "../site/awake.js";
 import { embedded, find, whenShown, write } from "../site/dom.js";
 import { t } from "../site/i18n.js";
+import { patch, remember } from "../site/patch.js";
 import { hideIdleSwitches } from "./rules-fields.js";
 import { sitting } from "./sitting.js";
 
 const LOOK_AGAIN_MS = 3000; // With no socket to say when.
 const REQUEST_MS = 10_000;
 const COMPLAINT_MS = 8000;
-
-/** @type {WeakMap<Element, string>} What each element was as the server sent it, before any script or translator. */
-const gists = new WeakMap();
-
-/** @param {Element} element A control or a sentence counts whole, and a mere box apart from its contents. */
-const isABox = (element) =>
-  !element.matches("form, a, button, summary") &&
-  ![...element.childNodes].some((node) => node instanceof Text && node.data.trim());
-
-/** @param {Element} element */
-function gistOf(element) {
-  if (!gists.has(element)) {
-    const { outerHTML } = /** @type {Element} */ (element.cloneNode(!isABox(element)));
-    gists.set(element, outerHTML.replace(/name="(csrfmiddlewaretoken|once)" value="[^"]*"/g, ""));
-    for (const child of isABox(element) ? element.children : []) gistOf(child);
-  }
-  return gists.get(element);
-}
-
-/**
- * Replace only what has changed, so that a button under a finger, an open menu and the focus all stay.
- * @param {Element} shown
- * @param {Element} wanted
- */
-function patch(shown, wanted) {
-  const old = [...shown.children];
-  for (const child of [...wanted.children]) {
-    const index = old.findIndex((each) => gistOf(each) === gistOf(child));
-    if (index < 0) {
-      gistOf(child);
-      shown.insertBefore(child, old[0] ?? null);
-      continue;
-    }
-    for (const gone of old.splice(0, index)) gone.remove();
-    const [kept] = old.splice(0, 1);
-    if (isABox(child)) patch(kept, child);
-  }
-  for (const gone of old) gone.remove();
-}
 
 whenShown("#room", (room, signal) => {
   const { htmx } = /** @type {any} */ (window);
@@ -184,7 +146,7 @@ whenShown("#room", (room, signal) => {
     hideIdleSwitches(room);
   }
 
-  for (const child of live.children) gistOf(child);
+  remember(live);
   htmx.config.timeout = REQUEST_MS;
   htmx.process(room); // Now, whichever of the two scripts the browser has run first.
   for (const form of choiceForms) {
